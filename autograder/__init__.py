@@ -1,0 +1,1 @@
+"""The clusterlab grading engine and command."""
