@@ -1,0 +1,351 @@
+"""Known mistakes. Each docstring is the hint that the student reads."""
+
+import numpy as np
+
+from autograder.checks import mistake
+
+
+def _gaps(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    return A[:, None] - B[None]
+
+
+def _safe(spread: np.ndarray) -> np.ndarray:
+    return np.where(spread == 0, 1, spread)
+
+
+def _distances(X: np.ndarray, query: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(X - query, axis=1)
+
+
+@mistake("euclidean", "no-root")
+def euclidean_no_root(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the squared distance. Which step of the formula comes after the sum?"""
+    return float(np.sum((a - b) ** 2))
+
+
+@mistake("euclidean", "root-before-sum")
+def euclidean_root_before_sum(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the sum of the gaps: each square got its own root. Which comes first, the sum or the root?"""
+    return float(np.sum(np.sqrt((a - b) ** 2)))
+
+
+@mistake("euclidean", "square-after-sum")
+def euclidean_square_after_sum(a: np.ndarray, b: np.ndarray) -> float:
+    """Your differences are added before they are squared, so they can cancel. What does the formula square?"""
+    return float(np.sqrt(np.sum(a - b) ** 2))
+
+
+@mistake("euclidean", "two-features")
+def euclidean_two_features(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result uses only the first two features. How many can a point have?"""
+    return float(np.linalg.norm((a - b)[:2]))
+
+
+@mistake("euclidean", "mean-of-squares")
+def euclidean_mean_of_squares(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result averages the squared differences. Does the formula divide by anything?"""
+    return float(np.sqrt(np.mean((a - b) ** 2)))
+
+
+@mistake("euclidean", "difference-of-lengths")
+def euclidean_difference_of_lengths(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result compares how far each point is from the origin. Can two different points be equally far from it?"""
+    return float(abs(np.linalg.norm(a) - np.linalg.norm(b)))
+
+
+@mistake("euclidean", "last-feature")
+def euclidean_last_feature(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the gap in the last feature alone. Does your loop add to the total, or replace it?"""
+    return float(abs(a[-1] - b[-1]))
+
+
+@mistake("manhattan", "no-absolute-value")
+def manhattan_no_absolute_value(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result adds the differences with their signs. Can a stretch of road have a negative length?"""
+    return float(np.sum(a - b))
+
+
+@mistake("manhattan", "no-absolute-value")
+def manhattan_no_absolute_value_reversed(a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.sum(b - a))
+
+
+@mistake("manhattan", "absolute-after-sum")
+def manhattan_absolute_after_sum(a: np.ndarray, b: np.ndarray) -> float:
+    """Your differences cancel before their sign is removed. Where do the bars stand in the formula?"""
+    return float(abs(np.sum(a - b)))
+
+
+@mistake("manhattan", "straight-line")
+def manhattan_straight_line(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the Euclidean distance. Does the taxi's route need squares or a root?"""
+    return float(np.linalg.norm(a - b))
+
+
+@mistake("manhattan", "absolute-before-difference")
+def manhattan_absolute_before_difference(a: np.ndarray, b: np.ndarray) -> float:
+    """You remove the signs of the coordinates before subtracting. How far is it from -3 to 3?"""
+    return float(np.sum(np.abs(a) - np.abs(b)))
+
+
+@mistake("manhattan", "absolute-before-difference")
+def manhattan_absolute_before_difference_twice(a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.sum(np.abs(np.abs(a) - np.abs(b))))
+
+
+@mistake("manhattan", "two-features")
+def manhattan_two_features(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result uses only the first two features. How many can a point have?"""
+    return float(np.abs(a - b)[:2].sum())
+
+
+@mistake("manhattan", "mean-gap")
+def manhattan_mean_gap(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the average gap. How far does the taxi drive in total?"""
+    return float(np.abs(a - b).mean())
+
+
+@mistake("manhattan", "largest-gap")
+def manhattan_largest_gap(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is only the largest gap. What about the other features?"""
+    return float(np.abs(a - b).max())
+
+
+@mistake("cosine_similarity", "missing-brackets")
+def cosine_similarity_missing_brackets(a: np.ndarray, b: np.ndarray) -> float:
+    """You divide by one length and then multiply by the other. In which order does Python work out x / y * z?"""
+    return float(a @ b / np.linalg.norm(a) * np.linalg.norm(b))
+
+
+@mistake("cosine_similarity", "one-minus")
+def cosine_similarity_one_minus(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is 1 minus the similarity. What should two vectors with the same direction give?"""
+    return float(1 - a @ b / (np.linalg.norm(a) * np.linalg.norm(b)))
+
+
+@mistake("cosine_similarity", "squared-lengths")
+def cosine_similarity_squared_lengths(a: np.ndarray, b: np.ndarray) -> float:
+    """You divide by the squared lengths. What is the last step in finding a vector's length?"""
+    return float(a @ b / (float(a @ a) * float(b @ b)))
+
+
+@mistake("cosine_similarity", "dot-product-only")
+def cosine_similarity_dot_product_only(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the dot product, which grows with the vectors. How does the formula get rid of their lengths?"""
+    return float(a @ b)
+
+
+@mistake("cosine_similarity", "lengths-added")
+def cosine_similarity_lengths_added(a: np.ndarray, b: np.ndarray) -> float:
+    """You divide by the sum of the two lengths. How does the formula combine them?"""
+    return float(a @ b / (np.linalg.norm(a) + np.linalg.norm(b)))
+
+
+@mistake("cosine_similarity", "len-as-length")
+def cosine_similarity_len_as_length(a: np.ndarray, b: np.ndarray) -> float:
+    """You divide by the numbers of entries. Is that the same as the lengths of the arrows?"""
+    return float(a @ b / (len(a) * len(b)))
+
+
+@mistake("cosine_similarity", "sign-lost")
+def cosine_similarity_sign_lost(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is never negative. What should two vectors with opposite directions give?"""
+    return float(abs(a @ b) / (np.linalg.norm(a) * np.linalg.norm(b)))
+
+
+@mistake("cosine_similarity", "angle")
+def cosine_similarity_angle(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is the angle itself. The task asks for its cosine."""
+    return float(np.arccos(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b)), -1, 1)))
+
+
+@mistake("pairwise_distances", "no-root")
+def pairwise_distances_no_root(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your entries are squared distances. Which step comes after the sum?"""
+    return np.sum(_gaps(A, B) ** 2, axis=2)
+
+
+@mistake("pairwise_distances", "rows-from-b")
+def pairwise_distances_rows_from_b(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your matrix has one row for each point of B. Which array should the rows belong to?"""
+    return np.linalg.norm(_gaps(B, A), axis=2)
+
+
+@mistake("pairwise_distances", "integer-result")
+def pairwise_distances_integer_result(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """With integer points your distances lose their decimals. What type is the array that you store them in?"""
+    return np.linalg.norm(_gaps(A, B), axis=2).astype(A.dtype)
+
+
+@mistake("pairwise_distances", "manhattan")
+def pairwise_distances_manhattan(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your entries are Manhattan distances. For Euclidean ones, which comes first, the sum or the root?"""
+    return np.abs(_gaps(A, B)).sum(axis=2)
+
+
+@mistake("pairwise_distances", "ignores-b")
+def pairwise_distances_ignores_b(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your matrix holds the distances among the points of A. Where does B come in?"""
+    return np.linalg.norm(_gaps(A, A), axis=2)
+
+
+@mistake("pairwise_distances", "flat")
+def pairwise_distances_flat(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your distances are in one long list. How can you give each point of A a row of its own?"""
+    return np.linalg.norm(_gaps(A, B), axis=2).ravel()
+
+
+@mistake("pairwise_distances", "zero-diagonal")
+def pairwise_distances_zero_diagonal(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your entries are 0 wherever the row and column numbers agree. Must A[i] and B[i] be the same point?"""
+    D = np.linalg.norm(_gaps(A, B), axis=2)
+    np.fill_diagonal(D, 0)
+    return D
+
+
+@mistake("pairwise_distances", "two-features")
+def pairwise_distances_two_features(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your distances use only the first two features. How many can a point have?"""
+    return np.linalg.norm(_gaps(A, B)[:, :, :2], axis=2)
+
+
+@mistake("standardize", "divides-by-zero")
+def standardize_divides_by_zero(X: np.ndarray) -> np.ndarray:
+    """A constant column comes out as NaN, because 0 is divided by 0. How can you treat such a column separately?"""
+    with np.errstate(invalid="ignore"):
+        return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+@mistake("standardize", "divides-by-zero")
+def standardize_divides_by_zero_sample(X: np.ndarray) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+
+
+@mistake("standardize", "whole-table")
+def standardize_whole_table(X: np.ndarray) -> np.ndarray:
+    """You use one mean and one standard deviation for the whole table. How many of each do you need?"""
+    return (X - X.mean()) / X.std()
+
+
+@mistake("standardize", "whole-table")
+def standardize_whole_table_sample(X: np.ndarray) -> np.ndarray:
+    return (X - X.mean()) / X.std(ddof=1)
+
+
+@mistake("standardize", "integer-result")
+def standardize_integer_result(X: np.ndarray) -> np.ndarray:
+    """With an integer table your z-scores lose their decimals. What type is the array that you store them in?"""
+    return ((X - X.mean(axis=0)) / _safe(X.std(axis=0))).astype(X.dtype)
+
+
+@mistake("standardize", "integer-result")
+def standardize_integer_result_sample(X: np.ndarray) -> np.ndarray:
+    return ((X - X.mean(axis=0)) / _safe(X.std(axis=0, ddof=1))).astype(X.dtype)
+
+
+@mistake("standardize", "by-row")
+def standardize_by_row(X: np.ndarray) -> np.ndarray:
+    """You standardise each row. Which axis runs through all the values of one feature?"""
+    return (X - X.mean(axis=1, keepdims=True)) / _safe(X.std(axis=1, keepdims=True))
+
+
+@mistake("standardize", "by-row")
+def standardize_by_row_sample(X: np.ndarray) -> np.ndarray:
+    return (X - X.mean(axis=1, keepdims=True)) / _safe(X.std(axis=1, keepdims=True, ddof=1))
+
+
+@mistake("standardize", "variance")
+def standardize_variance(X: np.ndarray) -> np.ndarray:
+    """You divide by the variance. How is the standard deviation related to it?"""
+    return (X - X.mean(axis=0)) / _safe(X.var(axis=0))
+
+
+@mistake("standardize", "variance")
+def standardize_variance_sample(X: np.ndarray) -> np.ndarray:
+    return (X - X.mean(axis=0)) / _safe(X.var(axis=0, ddof=1))
+
+
+@mistake("standardize", "constant-kept")
+def standardize_constant_kept(X: np.ndarray) -> np.ndarray:
+    """A constant column keeps its old values. How far is each of them from the column's mean?"""
+    spread = X.std(axis=0)
+    return np.where(spread == 0, X, (X - X.mean(axis=0)) / _safe(spread))
+
+
+@mistake("standardize", "constant-kept")
+def standardize_constant_kept_sample(X: np.ndarray) -> np.ndarray:
+    spread = X.std(axis=0, ddof=1)
+    return np.where(spread == 0, X, (X - X.mean(axis=0)) / _safe(spread))
+
+
+@mistake("standardize", "missing-brackets")
+def standardize_missing_brackets(X: np.ndarray) -> np.ndarray:
+    """Only the mean is divided by the standard deviation. In which order does Python work out x - y / z?"""
+    return X - X.mean(axis=0) / _safe(X.std(axis=0))
+
+
+@mistake("standardize", "missing-brackets")
+def standardize_missing_brackets_sample(X: np.ndarray) -> np.ndarray:
+    return X - X.mean(axis=0) / _safe(X.std(axis=0, ddof=1))
+
+
+@mistake("standardize", "min-max")
+def standardize_min_max(X: np.ndarray) -> np.ndarray:
+    """Your columns run from 0 to 1, which is another kind of scaling. Which mean should a column of z-scores have?"""
+    return (X - X.min(axis=0)) / _safe(np.ptp(X, axis=0))
+
+
+@mistake("nearest_neighbors", "skips-nearest")
+def nearest_neighbors_skips_nearest(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your result leaves out the nearest row. Is there any reason to skip it here?"""
+    return np.argsort(_distances(X, query))[1 : k + 1]
+
+
+@mistake("nearest_neighbors", "distances")
+def nearest_neighbors_distances(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your result holds the smallest distances. How can you find out which rows they belong to?"""
+    return np.sort(_distances(X, query))[:k]
+
+
+@mistake("nearest_neighbors", "points")
+def nearest_neighbors_points(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your result holds the nearest points themselves. The task asks for their positions in X."""
+    return X[np.argsort(_distances(X, query))[:k]]
+
+
+@mistake("nearest_neighbors", "farthest")
+def nearest_neighbors_farthest(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your result holds the farthest rows. At which end of a sorted array are the small values?"""
+    return np.argsort(-_distances(X, query))[:k]
+
+
+@mistake("nearest_neighbors", "farthest")
+def nearest_neighbors_farthest_last(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    return np.argsort(_distances(X, query))[-k:]
+
+
+@mistake("nearest_neighbors", "row-order")
+def nearest_neighbors_row_order(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """You found the right rows, but they are in order of their index. Which should come first?"""
+    return np.sort(np.argsort(_distances(X, query))[:k])
+
+
+@mistake("nearest_neighbors", "skips-equal-row")
+def nearest_neighbors_skips_equal_row(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """You leave out a row that equals the query. What does the task say about such a row?"""
+    distances = _distances(X, query)
+    order = np.argsort(distances)
+    return order[distances[order] > 0][:k]
+
+
+@mistake("nearest_neighbors", "manhattan")
+def nearest_neighbors_manhattan(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your rows are in order of their Manhattan distance. Which distance does the task ask for?"""
+    return np.argsort(np.abs(X - query).sum(axis=1))[:k]
+
+
+@mistake("nearest_neighbors", "ignores-k")
+def nearest_neighbors_ignores_k(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your result holds all the rows in order. How many does the task ask for?"""
+    return np.argsort(_distances(X, query))
