@@ -77,6 +77,7 @@ EXERCISES["group_documents"] = Exercise(
         (["the cat", "the cat the cat the cat the cat", "the tax", "goal", "goal goal"], 3),
         (["we eat cake here", "WE EAT CAKE HERE", "we eat cake there", "WE EAT CAKE THERE", "we eat cake here"], 2),
         (["news"] * 6 + ["news news news goal cup", "news goal goal cup cup"], 2),
+        (["go", "go go", "go go go go go team", "go go team", "go go go go red team team team team", "go", "go"], 2),
     ],
     same=assert_same_partition,
     watch=RESTARTS,

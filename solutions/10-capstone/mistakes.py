@@ -229,6 +229,13 @@ def documents_without_stop_words(texts: list[str], k: int) -> np.ndarray:
     return kmeans_labels(TfidfVectorizer(stop_words="english").fit_transform(texts), k)
 
 
+@mistake("group_documents", "scaled-again")
+def documents_scaled(texts: list[str], k: int) -> np.ndarray:
+    """Your groups come from scaling the TF-IDF columns. The words have just been weighted with care: what does a
+    scaler do to those weights?"""
+    return kmeans_labels(scale(TfidfVectorizer().fit_transform(texts).toarray()), k)
+
+
 @mistake("group_documents", "always-two")
 def documents_always_two(texts: list[str], k: int) -> np.ndarray:
     """You always return two groups. Which argument says how many are wanted?"""

@@ -300,11 +300,14 @@ def test_documents_with_default_settings(student, rng):
 def test_documents_weight_rare_words(student, rng):
     """A rare word weighs more than a word that is in every text
 
-    Counting words is only the first half of TF-IDF.
+    Counting words is only the first half of TF-IDF. Scaling the columns afterwards would undo the weights.
     """
     # Every start ends at this split; without the idf, every start ends at another.
     patterns = [*["0", "0 0"] * 2, "0", "0 0 0 0 1 2 2", "0 1 1 2 2 2 2", "0 1 2 2 2"]
     compare_groups(student, rng, patterns, [0, 0, 0, 0, 0, 1, 1, 1])
+    # With scaled columns, the one text with word 1 is split off alone.
+    patterns = ["0", "0 0 0 0 0 2", "0 0", "0 0 2", "0 0 0 0 1 2 2 2 2", "0"]
+    compare_groups(student, rng, patterns, [0, 0, 0, 1, 1, 0])
 
 
 def test_documents_come_from_restarted_kmeans(student, rng):

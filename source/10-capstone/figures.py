@@ -116,6 +116,7 @@ def anomalies(customers: pd.DataFrame, newcomers: pd.DataFrame, flagged: np.ndar
     for name, (left, up) in zip(newcomers.index, newcomers.to_numpy(), strict=True):
         ax.annotate(str(name), (left, up), xytext=(7, 3), textcoords="offset points", weight="bold")
     ax.set(title="Unusual customers", xlabel=_words(customers.columns[0]), ylabel=_words(customers.columns[1]))
+    ax.margins(0.08)
     ax.legend(fontsize=8, loc="upper center")
     plt.show()
 
