@@ -1,0 +1,359 @@
+"""Hidden checks for 07-pca."""
+
+import numpy as np
+from autograder.selfcheck.compare import as_array, as_parts, assert_close, assert_close_to_any, assert_equal
+from generators import points, whole_points
+from rules import same_directions
+
+
+def whole_rows(rng, n, d):
+    """Integer rows in which no column has a whole mean."""
+    X = whole_points(rng, n, d)
+    X[0] += X.sum(axis=0) % n == 0
+    return X
+
+
+def axes(rng, k, d):
+    """Perpendicular unit rows with short decimals. The matrix is never symmetric."""
+    rows = np.eye(d)
+    for i in reversed(range(d - 1)):
+        cos, sin = [(0.8, 0.6), (-0.6, 0.8), (0.6, -0.8), (-0.8, -0.6)][rng.integers(4)]
+        rows[i : i + 2] = np.array([[cos, sin], [-sin, cos]]) @ rows[i : i + 2]
+    return rows[:k].round(12)
+
+
+def cloud(rng, n, d, turned=True):
+    """Off-centre rows whose variances fall by a factor of about four, so each component is well defined."""
+    rank = min(n - 1, d)
+    noise = rng.normal(size=(n, rank))
+    scores = np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(n)
+    spreads = 9 * 0.5 ** np.arange(rank) * rng.uniform(0.9, 1.1, rank)
+    directions = axes(rng, rank, d) if turned else np.eye(rank, d)
+    return np.round(scores * spreads @ directions + rng.uniform(3, 9, d) * rng.choice([-1, 1], d), 2)
+
+
+def whole_cloud(rng, n, d):
+    X = np.round(4 * cloud(rng, n, d)).astype(np.int64)
+    X[0] += X.sum(axis=0) % n == 0
+    return X
+
+
+def cross(rng, arms):
+    """Two points on each axis. The covariance is exactly diagonal, so equal arms give exactly equal variances."""
+    ends = np.diag(arms) * float(rng.integers(1, 4))
+    return rng.permutation(np.vstack([ends, -ends])) + rng.integers(1, 9, len(arms))
+
+
+def with_constant_column(rng, X):
+    return np.insert(X, 0, rng.integers(2, 9), axis=1)
+
+
+def check_center(student, reference, *tables):
+    for X in tables:
+        assert_close(student.center(X), reference.center(X))
+
+
+def test_center_plain(student, reference, rng):
+    """Each column loses its own mean
+
+    How many means does a table with d columns have? The spread of each column must stay as it is.
+    """
+    check_center(student, reference, points(rng, 3), points(rng, 7, 3))
+
+
+def test_center_integers(student, reference, rng):
+    """Integer arrays give fractional results
+
+    The mean of whole numbers is rarely whole. Can the array that you return hold fractions?
+    """
+    check_center(student, reference, whole_rows(rng, 3, 2), whole_rows(rng, 6, 3))
+
+
+def test_center_shapes(student, reference, rng):
+    """Square tables, wide tables, one column and one row
+
+    The result has the shape of X, and the means always run down the columns.
+    """
+    check_center(student, reference, *(points(rng, n, d) for n, d in [(3, 3), (4, 1), (1, 3), (3, 5)]))
+
+
+def test_center_scales(student, reference, rng):
+    """Constant columns, tiny values and huge values
+
+    Centring only shifts each column. Do you divide or round anywhere?
+    """
+    constant = with_constant_column(rng, points(rng, 3))
+    check_center(student, reference, constant, points(rng, 3) / 1000, points(rng, 7) + 100_000)
+
+
+def check_covariance(student, reference, *tables):
+    for X in tables:
+        got, expected = student.covariance(X), reference.covariance(X)
+        assert_close_to_any(got, expected, expected * len(X) / (len(X) - 1))
+
+
+def test_covariance_plain(student, reference, rng):
+    """The covariance of every pair of columns, with its sign
+
+    X is not centred yet. Each entry is the mean product of two centred columns.
+    """
+    X = cloud(rng, 5, 2)
+    check_covariance(student, reference, X, X * [1, -1], cloud(rng, 9, 4))
+
+
+def test_covariance_integers(student, reference, rng):
+    """Integer arrays give fractional covariances
+
+    Can the arrays that you fill hold fractions?
+    """
+    check_covariance(student, reference, whole_rows(rng, 4, 2), whole_rows(rng, 7, 3))
+
+
+def test_covariance_shapes(student, reference, rng):
+    """Square tables, wide tables and one column
+
+    The features are always the columns, so the result is (d, d) however many rows there are.
+    """
+    check_covariance(student, reference, *(points(rng, n, d) for n, d in [(3, 3), (2, 3), (4, 1), (3, 6)]))
+
+
+def test_covariance_scales(student, reference, rng):
+    """Constant columns, repeated rows, tiny values and a distant mean
+
+    Every row counts, and a constant column has covariance 0 with every column. Do you scale or round anywhere?
+    """
+    repeated = with_constant_column(rng, cloud(rng, 4, 2))[[0, 1, 2, 3, 0]]
+    check_covariance(student, reference, repeated, cloud(rng, 7, 2) / 100, cloud(rng, 7, 3) + 1000)
+
+
+def check_components(student, reference, X, k):
+    got_components, got_variances = as_parts(student.principal_components(X, k), 2)
+    components, variances = reference.principal_components(X, k)
+    as_array(got_components, components.shape)
+    assert_close_to_any(got_variances, variances, variances * len(X) / (len(X) - 1))
+    same_directions(got_components, components, variances)
+
+
+def test_components_plain(student, reference, rng):
+    """All components as unit rows, with their variances
+
+    X is not centred yet. Where does NumPy put each eigenvector: in a row or in a column?
+    """
+    for n, d in [(4, 2), (6, 3), (12, 5)]:
+        check_components(student, reference, cloud(rng, n, d), d)
+
+
+def test_components_first_k(student, reference, rng):
+    """Only the k largest are kept, largest first
+
+    Sort before you cut, and keep each direction with its own variance. With k = 1 the shapes are (1, d) and (1,).
+    """
+    check_components(student, reference, cloud(rng, 4, 2), 1)
+    check_components(student, reference, cloud(rng, 6, 3, turned=False)[:, [2, 0, 1]], 2)
+    check_components(student, reference, cloud(rng, 10, 5), 3)
+
+
+def test_components_number_types(student, reference, rng):
+    """Integer arrays, tiny values and a distant mean
+
+    Only the spread around the mean matters. Do you scale or round, or store fractions in an integer array?
+    """
+    check_components(student, reference, whole_cloud(rng, 5, 3), 2)
+    check_components(student, reference, cloud(rng, 7, 2) / 100, 2)
+    check_components(student, reference, cloud(rng, 7, 3) + 1000, 2)
+
+
+def test_components_wide(student, reference, rng):
+    """Square and wide tables
+
+    A component has one entry for each column, however few rows there are.
+    """
+    for n, d, k in [(3, 3, 2), (3, 5, 1), (4, 6, 3)]:
+        check_components(student, reference, cloud(rng, n, d), k)
+
+
+def test_components_zero_and_equal(student, reference, rng):
+    """Variances that are 0 or equal
+
+    A variance of 0 still has a direction, and two equal variances have two different directions.
+    """
+    check_components(student, reference, with_constant_column(rng, cloud(rng, 5, 2)), 3)
+    check_components(student, reference, cross(rng, [1, 3, 3]), 2)
+
+
+def check_project(student, reference, X, mean, components):
+    assert_close(student.project(X, mean, components), reference.project(X, mean, components))
+
+
+def test_project_plain(student, reference, rng):
+    """One score for each point and component
+
+    Measure each point from the mean, then take its dot product with each row of components.
+    """
+    for n, d, k in [(4, 3, 2), (7, 5, 3)]:
+        X = points(rng, n, d)
+        check_project(student, reference, X, X.mean(axis=0), axes(rng, k, d))
+
+
+def test_project_new_points(student, reference, rng):
+    """New points are measured from the given mean
+
+    The argument mean comes from the old data. It is not the mean of X.
+    """
+    for n, d, k in [(4, 3, 2), (6, 4, 3)]:
+        check_project(student, reference, points(rng, n, d) + 1000, points(rng, 1, d)[0] + 980, axes(rng, k, d))
+
+
+def test_project_shapes(student, reference, rng):
+    """One point, one component, or all components
+
+    The result is always (n, k). The components are the rows, even when their matrix is square.
+    """
+    for n, d, k in [(3, 2, 1), (1, 3, 2), (3, 3, 3), (2, 5, 4)]:
+        check_project(student, reference, points(rng, n, d), points(rng, 1, d)[0], axes(rng, k, d))
+
+
+def test_project_integers(student, reference, rng):
+    """Integer arrays give fractional scores
+
+    Can the arrays that you fill hold fractions?
+    """
+    check_project(student, reference, whole_rows(rng, 4, 3), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
+    check_project(student, reference, whole_rows(rng, 5, 3), points(rng, 1, 3)[0], axes(rng, 2, 3))
+
+
+def check_reconstruct(student, reference, scores, mean, components):
+    assert_close(student.reconstruct(scores, mean, components), reference.reconstruct(scores, mean, components))
+
+
+def test_reconstruct_plain(student, reference, rng):
+    """Points are rebuilt from fewer scores than features
+
+    Start at the mean, then walk along every component as far as its score says.
+    """
+    for n, d, k in [(4, 3, 2), (7, 5, 3)]:
+        check_reconstruct(student, reference, points(rng, n, k), points(rng, 1, d)[0], axes(rng, k, d))
+
+
+def test_reconstruct_all_components(student, reference, rng):
+    """All d scores lead back to the point itself
+
+    The components are the rows, even when their matrix is square. The way back is not the way there.
+    """
+    for n, d in [(3, 2), (3, 3), (2, 5)]:
+        check_reconstruct(student, reference, points(rng, n, d), points(rng, 1, d)[0] + 100, axes(rng, d, d))
+
+
+def test_reconstruct_single(student, reference, rng):
+    """One point or one component
+
+    The result is always (n, d). Use the scores as they are, whatever their mean.
+    """
+    for n, d, k in [(3, 2, 1), (1, 3, 2), (1, 4, 1)]:
+        check_reconstruct(student, reference, points(rng, n, k), points(rng, 1, d)[0], axes(rng, k, d))
+
+
+def test_reconstruct_integers(student, reference, rng):
+    """Integer scores and means give fractional points
+
+    Can the array that you fill hold fractions?
+    """
+    check_reconstruct(student, reference, whole_rows(rng, 4, 2), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
+    check_reconstruct(student, reference, points(rng, 5, 2), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
+
+
+def check_ratios(student, reference, *tables):
+    for X in tables:
+        assert_close(student.explained_variance_ratio(X), reference.explained_variance_ratio(X))
+
+
+def test_ratio_plain(student, reference, rng):
+    """Each component's share of the total variance
+
+    Use the variances along the principal components, not those of the columns. The shares add up to 1.
+    """
+    check_ratios(student, reference, cloud(rng, 4, 2), cloud(rng, 6, 3), cloud(rng, 14, 6))
+
+
+def test_ratio_order(student, reference, rng):
+    """The largest share comes first, and equal shares all count
+
+    The order of the columns must not matter. Does your eigenvalue routine sort, and in which direction?
+    """
+    check_ratios(student, reference, cloud(rng, 5, 3, turned=False)[:, [2, 0, 1]], cross(rng, [2, 3, 2]))
+
+
+def test_ratio_small_shares(student, reference, rng):
+    """Shares that are 0 or tiny are kept
+
+    There are always d shares. Do you scale the columns, drop small shares or round?
+    """
+    X = cloud(rng, 5, 2)
+    check_ratios(student, reference, with_constant_column(rng, X), X[:, [0, 1, 0]], cloud(rng, 6, 3) * [1, 20, 1])
+
+
+def test_ratio_number_types(student, reference, rng):
+    """Integer arrays and a distant mean
+
+    X is not centred yet. Can the arrays that you fill hold fractions?
+    """
+    check_ratios(student, reference, whole_cloud(rng, 4, 3), cloud(rng, 7, 3) + 1000)
+
+
+def shares(rng, d):
+    """Falling multiples of 1/256, which add up exactly in any order."""
+    counts = np.sort(rng.choice(np.arange(2, 256 // d), d, replace=False))[::-1]
+    counts[0] += 256 - counts.sum()
+    return counts / 256
+
+
+def short_of(ratios, count):
+    """A threshold that the first `count` shares pass, and one fewer do not."""
+    return round(float(ratios[:count].sum() - 0.7 * ratios[count - 1]), 4)
+
+
+def check_count(student, reference, ratios, threshold):
+    assert_equal(student.components_for(ratios, threshold), reference.components_for(ratios, threshold))
+
+
+def test_count_plain(student, reference, rng):
+    """The running total has to reach the threshold
+
+    Add the shares up one by one. Return how many you used, not the index of the last one.
+    """
+    for d, count in [(4, 2), (6, 4), (12, int(rng.integers(6, 12)))]:
+        ratios = shares(rng, d)
+        check_count(student, reference, ratios, short_of(ratios, count))
+
+
+def test_count_exact(student, reference, rng):
+    """Reaching the threshold exactly is enough
+
+    "At least" includes "equal". Shares of 0 add nothing, even when the threshold is 1.
+    """
+    for d, count in [(3, 1), (5, 3)]:
+        ratios = shares(rng, d)
+        check_count(student, reference, ratios, float(ratios[:count].sum()))
+    check_count(student, reference, np.append(shares(rng, int(rng.integers(4, 7))), [0, 0]), 1.0)
+
+
+def test_count_near_miss(student, reference, rng):
+    """Nearly reaching the threshold is not enough
+
+    Compare the running total with the threshold as they are, without rounding.
+    """
+    for d, count, gap in [(4, 2, 3e-6), (5, 2, -3e-6), (7, 5, 3e-6)]:
+        ratios = shares(rng, d)
+        check_count(student, reference, ratios, float(ratios[:count].sum()) + gap)
+
+
+def test_count_extremes(student, reference, rng):
+    """One component, all components, or equal shares
+
+    The answer lies between 1 and the number of shares. Both ends can happen, and equal shares each count.
+    """
+    ratios = shares(rng, int(rng.integers(3, 7)))
+    check_count(student, reference, np.array([1.0]), 0.95)
+    check_count(student, reference, ratios, short_of(ratios, 1))
+    check_count(student, reference, ratios, 1.0)
+    check_count(student, reference, np.full(8, 0.125), round(rng.uniform(0.88, 0.99), 2))
