@@ -174,7 +174,7 @@ def test_silhouette_samples_any_labels(student, reference, rng):
     Loop over the labels that really occur. Here -1 is a cluster like any other.
     """
     X, labels = mixed(rng, [2, 3, 2])
-    for renamed in (with_gaps(rng, labels), with_negative_labels(labels)):
+    for renamed in (with_gaps(rng, labels), with_negative_labels(labels), np.where(labels == 1, -1, 0)):
         same_score(student.silhouette_samples(X, renamed), reference.silhouette_samples(X, renamed))
 
 
@@ -308,6 +308,9 @@ def test_best_k_noise(student, reference, rng):
     rows = [-6, 0, 1, 6, 10, 11, 30, 31, 37]
     noisy = [-1, 0, 0, -1, 1, 1, 2, 2, -1]
     check_best_k(student, reference, rng, rows, {2: [0, 0, 0, 0, 0, 0, 1, 1, 1], 3: noisy})
+    # This noise would lower b(i), if it were removed only after measuring.
+    rows = [0, 2, 3, 12, 14, 30, 32]
+    check_best_k(student, reference, rng, rows, {2: [0, 0, 0, 0, 0, 1, 1], 3: [0, 0, -1, 1, 1, 2, 2]})
     # Here the noise is a fine cluster, which must not help its labelling.
     rows = [0, 1, 4, 5, 40, 41]
     check_best_k(student, reference, rng, rows, {2: [0, 0, 0, 0, 1, 1], 3: [0, 0, 1, 2, -1, -1]})
@@ -324,8 +327,10 @@ def test_best_k_low_and_close_scores(student, reference, rng):
     """
     rows = [0, 1, 2, 10, 11, 12]
     check_best_k(student, reference, rng, rows, {3: [0, 1, 2, 0, 1, 2], 4: [0, 1, 2, 3, 1, 0], 5: [0, 1, 2, 3, 4, 0]})
-    # The scores are 0.5249 and 0.5253.
+    # The scores are 0.71282 and 0.71280.
+    rows = [0, 5, 15, 19, 41, 47]
+    check_best_k(student, reference, rng, rows, {2: PAIRS[2], 3: PAIRS[3]})
+    check_best_k(student, reference, rng, rows, {2: PAIRS[3], 3: PAIRS[2]})
+    # 0.5249 and 0.5253: scaling X, or weighting the clusters equally, tips the balance.
     rows = [[16, 7], [17, 1], [4, 17], [5, 2], [11, 1], [3, 11], [7, 1], [17, 2]]
-    second, best = [0, 0, 1, 0, 0, 1, 0, 0], [0, 3, 2, 1, 1, 2, 1, 3]
-    check_best_k(student, reference, rng, rows, {2: second, 4: best})
-    check_best_k(student, reference, rng, rows, {2: best, 4: second})
+    check_best_k(student, reference, rng, rows, {2: [0, 0, 1, 0, 0, 1, 0, 0], 4: [0, 3, 2, 1, 1, 2, 1, 3]})
