@@ -84,7 +84,7 @@ def test_euclidean_at_any_scale(student, reference, rng):
     Do not round, and do not treat points that are close as equal.
     """
     a, b = pair(rng, 3)
-    for p, q in ((a / 100, b / 100), (a + 2000, b + 2000), (a * 1000, b * 1000)):
+    for p, q in ((a / 100, b / 100), (a + 20_000, b + 20_000), (a * 1000, b * 1000)):
         same_distances(student.euclidean(p, q), reference.euclidean(p, q))
 
 
@@ -124,7 +124,7 @@ def test_manhattan_at_any_scale(student, reference, rng):
     Do not round, and do not treat points that are close as equal.
     """
     a, b = pair(rng, 3)
-    for p, q in ((a / 700, b / 700), (a + 2000, b + 2000), (a * 1000, b * 1000)):
+    for p, q in ((a / 1997, b / 1997), (a + 2000, b + 2000), (a * 1000, b * 1000)):
         assert_close(student.manhattan(p, q), reference.manhattan(p, q))
 
 
@@ -177,8 +177,8 @@ def test_pairwise_between_two_sets(student, reference, rng):
 
     The entry in row i and column j is the Euclidean distance from A[i] to B[j].
     """
-    for n, m, d in ((2, 3, 2), (5, 3, 2), (4, 6, 7)):
-        A, B = points(rng, n, d), points(rng, m, d)
+    for n, m, d, shift in ((2, 3, 2, 0), (5, 3, 2, 0), (4, 6, 7, 3000)):
+        A, B = points(rng, n, d) + shift, points(rng, m, d) + shift
         same_distances(student.pairwise_distances(A, B), reference.pairwise_distances(A, B))
 
 
@@ -289,11 +289,10 @@ def test_neighbors_by_euclidean_distance(student, reference, rng):
     offsets = np.array([[4, 4], [-5, 2], [0, 5], [3, -3], [-4, 0], [40, 1]])
     query = whole_points(rng, 1)[0]
     X = query + offsets * rng.choice([-1, 1], 2)
-    shuffled = rng.permutation(X)
     line = query[:1] + np.array([[-1], [0], [1], [2], [3]])
     for rows, q, k in (
         (X, query, 5),
-        (shuffled / 1000, query / 1000, 4),
+        (X / 1000, query / 1000, 4),
         (line, query[:1] + 0.6, 3),
         (line, query[:1] + 1.4, 3),
     ):

@@ -51,7 +51,7 @@ def core_by_tree(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
 def types_by_marking(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     core = core_points(X, eps, min_samples)
     types = np.full(len(X), "noise", dtype=object)
-    for i in np.flatnonzero(core):
+    for i in np.flatnonzero(core).tolist():
         types[region_query(X, i, eps)] = "border"
     types[core] = "core"
     return types

@@ -115,7 +115,7 @@ def test_core_in_crowds(student, reference, rng):
 
     Return one True or False for each row. Count the rows within eps of it by Euclidean distance.
     """
-    for X, eps, m in ((*scene(rng, heaps(rng, [5, 1])), 3), (*scene(rng, heaps(rng, [2, 7, 1, 6])), 4)):
+    for X, eps, m in ((*scene(rng, heaps(rng, [5, 1])), 3), (*scene(rng, heaps(rng, [2, 8, 1, 6])), 7)):
         assert_equal(student.core_points(X, eps, m), reference.core_points(X, eps, m))
 
 
@@ -154,7 +154,11 @@ def test_types_core_border_and_noise(student, reference, rng):
 
     Test for core first. Of the other rows, those with a core point within eps are border points.
     """
-    for X, eps, m in ((*scene(rng, [0, 0.9, 1.8, 2.95]), 3), (*cloud(rng, 20, 2, 3), 4)):
+    for X, eps, m in (
+        (*scene(rng, [0, 0.9, 1.8, 2.95]), 3),
+        (*scene(rng, heaps(rng, [6, 7])), 7),
+        (*cloud(rng, 20, 2, 3), 4),
+    ):
         assert_equal(student.point_types(X, eps, m), reference.point_types(X, eps, m))
 
 
@@ -194,7 +198,7 @@ def test_dbscan_separate_groups(student, reference, rng):
 
     Every cluster needs a number of its own. Rows that no core point reaches keep the label -1.
     """
-    for sizes, m in (([3, 3], 2), ([5, 1, 4], 3), ([5, 2, 7, 1, 6], 4)):
+    for sizes, m in (([3, 3], 2), ([5, 1, 4], 3), ([7, 2, 8, 1, 6], 7), ([4, 1, 5, 3, 4], 4)):
         X, eps = scene(rng, heaps(rng, sizes))
         assert_dbscan(student.dbscan(X, eps, m), reference, X, eps, m)
 

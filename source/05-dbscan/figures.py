@@ -1,6 +1,7 @@
 """The pictures of the lesson on DBSCAN."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -22,27 +23,31 @@ def _panels(count: int, width: float = 6.0, height: float = 4.2) -> list[Axes]:
     return list(axes)
 
 
+def _dots(ax: Axes, X: np.ndarray, **style: Any) -> None:
+    ax.scatter(X[:, 0], X[:, 1], **style)
+
+
 def _disc(ax: Axes, centre: np.ndarray, radius: float, colour: str = BLUE) -> None:
     ax.add_patch(Circle((centre[0], centre[1]), radius, facecolor=(colour, 0.07), edgecolor=(colour, 0.5), zorder=0))
 
 
-def _seven(title: str, names: Sequence[int] = range(7)) -> Axes:
+def _seven(title: str, names: Sequence[object] = range(7)) -> Axes:
     (ax,) = _panels(1)
     for name, (x, y) in zip(names, SEVEN, strict=True):
-        ax.annotate(str(name), (x, y), xytext=(6, 6), textcoords="offset points")
+        ax.annotate(str(name), (x, y), xytext=(0, -15), textcoords="offset points", ha="center")
     ax.set(title=title, xlim=(-1.3, 8), ylim=(-1.3, 4.7))
     return ax
 
 
 def _split(ax: Axes, X: np.ndarray, chosen: Sequence[int], inside: str, outside: str) -> None:
-    ax.scatter(*X[list(chosen)].T, c=BLUE, s=50, label=inside)
-    ax.scatter(*np.delete(X, list(chosen), axis=0).T, c="white", edgecolors=GREY, s=50, label=outside)
+    _dots(ax, X[list(chosen)], c=BLUE, s=50, label=inside)
+    _dots(ax, np.delete(X, list(chosen), axis=0), c="white", edgecolors=GREY, s=50, label=outside)
 
 
 def _by_type(ax: Axes, X: np.ndarray, kinds: Sequence[str], size: int) -> None:
     for kind, (colour, marker) in TYPES.items():
         rows = X[np.asarray(kinds) == kind]
-        ax.scatter(*rows.T, c=colour, marker=marker, s=size, label=f"{kind} ({len(rows)})")
+        _dots(ax, rows, c=colour, marker=marker, s=size, label=f"{kind} ({len(rows)})")
     ax.legend(loc="upper right")
 
 
@@ -50,10 +55,10 @@ def _by_cluster(ax: Axes, X: np.ndarray, labels: np.ndarray, title: str, size: i
     labels = np.asarray(labels)
     names, sizes = np.unique(labels[labels != -1], return_counts=True)
     for rank, name in enumerate(names[np.argsort(-sizes, kind="stable")]):
-        ax.scatter(*X[labels == name].T, c=COLOURS[rank % len(COLOURS)], marker=MARKERS[rank % len(MARKERS)], s=size)
+        _dots(ax, X[labels == name], c=COLOURS[rank % len(COLOURS)], marker=MARKERS[rank % len(MARKERS)], s=size)
     noise = X[labels == -1]
     if len(noise):
-        ax.scatter(*noise.T, c="black", marker="x", s=size, linewidths=0.8, label="noise")
+        _dots(ax, noise, c="black", marker="x", s=size, linewidths=0.8, label="noise")
         ax.legend(loc="lower left")
     ax.set_title(f"{title}: {len(names)} cluster{'' if len(names) == 1 else 's'}, {len(noise)} noise points")
 
@@ -69,8 +74,8 @@ def neighbourhood() -> None:
     """The neighbourhood of one of the seven points."""
     ax = _seven("The neighbourhood of point 4, with eps = 2")
     _disc(ax, SEVEN[4], 2)
-    ax.plot([4, 4], [2, 0], c=GREY, ls="--", zorder=0)
-    ax.text(4.1, 0.9, "eps")
+    ax.plot([4, 4], [2, 4], c=GREY, ls="--", zorder=0)
+    ax.text(4.1, 3.1, "eps")
     _split(ax, SEVEN, [3, 4, 5], "in the neighbourhood", "outside")
     ax.legend(loc="lower left")
     plt.show()
@@ -78,7 +83,7 @@ def neighbourhood() -> None:
 
 def neighbour_counts() -> None:
     """The size of each neighbourhood."""
-    ax = _seven("Size of each point's neighbourhood, with eps = 2", [4, 4, 4, 5, 3, 2, 1])
+    ax = _seven("Size of each point's neighbourhood, with eps = 2", [f"size {n}" for n in (4, 4, 4, 5, 3, 2, 1)])
     _disc(ax, SEVEN[3], 2)
     _disc(ax, SEVEN[4], 2, GREY)
     _split(ax, SEVEN, [0, 1, 2, 3], "4 or more: core point", "fewer than 4")
@@ -128,7 +133,7 @@ def third_neighbour() -> None:
     for i, j, radius, colour in ((0, 3, 2**0.5, BLUE), (4, 1, 5**0.5, ORANGE)):
         _disc(ax, SEVEN[i], radius, colour)
         ax.plot(*SEVEN[[i, j]].T, c=colour, label=f"point {i}: radius {radius:.2f}")
-    ax.scatter(*SEVEN.T, c="black", s=40, zorder=3)
+    _dots(ax, SEVEN, c="black", s=40, zorder=3)
     ax.legend(loc="upper left")
     plt.show()
 
