@@ -1,10 +1,10 @@
 """Public examples, comparisons and banned routines."""
 
 import numpy as np
-from autograder.selfcheck.compare import assert_equal
 from rules import same_components
 
 from autograder.checks import Exercise
+from autograder.selfcheck.compare import assert_equal
 
 PCA_CLASSES = [
     f"sklearn.decomposition.{name}" for name in ("PCA", "IncrementalPCA", "KernelPCA", "SparsePCA", "TruncatedSVD")

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from autograder.selfcheck.compare import as_array, as_parts, assert_close, assert_same_up_to_sign
 
 

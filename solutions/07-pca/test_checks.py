@@ -1,9 +1,10 @@
 """Hidden checks for 07-pca."""
 
 import numpy as np
-from autograder.selfcheck.compare import as_array, as_parts, assert_close, assert_close_to_any, assert_equal
 from generators import points, whole_points
 from rules import same_directions
+
+from autograder.selfcheck.compare import as_array, as_parts, assert_close, assert_close_to_any, assert_equal
 
 
 def whole_rows(rng, n, d):

@@ -93,7 +93,7 @@ def covariance_signs() -> None:
 def best_directions() -> None:
     """The two components of a cloud, and the variance in every direction."""
     left, right = _panels(2)
-    cloud, angles = _cloud(), np.arange(181)
+    cloud, angles = _cloud(), range(181)
     left.scatter(cloud.real, cloud.imag, s=12, color=GREY)
     right.plot(angles, [(cloud / _turn(angle)).real.var() for angle in angles], color="black")
     for name, degrees, variance, colour in (("PC1", 30, 4.0, BLUE), ("PC2", 120, 0.5, RED)):

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from autograder.checks.loading import load_module
 from numpy.testing import assert_allclose
 from sklearn.covariance import empirical_covariance
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler, scale
+
+from autograder.checks.loading import load_module
 
 ROOT = Path(__file__).parents[2]
 reference = load_module(ROOT / "solutions" / "07-pca", "reference")
