@@ -153,7 +153,7 @@ def test_perplexity_of_unequal_shares(student, reference, rng):
     """
     for n in (3, 5, 20):
         p = shares(rng, n)
-        assert_close(student.perplexity(p), reference.perplexity(p))
+        assert_close(student.perplexity(p), reference.perplexity(p), rtol=1e-8)
 
 
 def test_perplexity_with_zeros(student, reference, rng):
@@ -229,7 +229,7 @@ def test_sigma_can_be_tiny(student, rng):
 
     Does your search reach down to 1e-3? Stop when the perplexity is close enough, not when the interval looks short.
     """
-    for n, scale, sigma in ((5, 1e-3, 0.04), (6, 1e-5, 0.0045), (12, 1e-6, 0.00115)):
+    for n, scale, sigma in ((5, 1e-3, 0.04), (6, 1e-5, 0.0045), (12, 1e-6, 0.00115), (12, 1e-6, 0.0013)):
         sq_distances = shifted_distances(rng, n, scale)
         assert_finds_sigma(student, sq_distances, target_near(sq_distances, sigma * rng.uniform(0.92, 1.08)))
 
@@ -381,7 +381,9 @@ def test_divergence_of_similar_matrices(student, reference, rng):
     Terms with p < q are negative. Do you keep their sign?
     """
     P = joint_matrix(rng, 4)
-    for Q in (P.copy(), 0.5 * P + 0.5 * symmetric(4, np.array([0.5, 0.1, 0.1, 0.1, 0.1, 0.1]))):
+    other = symmetric(4, np.array([0.5, 0.1, 0.1, 0.1, 0.1, 0.1]))
+    for mix in (0, 0.5, 0.1, 0.02):
+        Q = (1 - mix) * P + mix * other
         assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
 
 

@@ -153,10 +153,10 @@ def test_tsne_keeps_more_neighbours_than_pca(digits):
 
 
 @pytest.mark.slow
-def test_pca_before_tsne_removes_noise(rng, digits):
-    X, y = digits
-    noisy = np.kron(X.reshape(-1, 8, 8), np.ones((4, 4))).reshape(400, 1024) + rng.normal(scale=12, size=(400, 1024))
+def test_pca_before_tsne_removes_noise(rng):
+    X, y = (part[:800] for part in datasets.load_digits(return_X_y=True))
+    noisy = np.kron(X.reshape(-1, 8, 8), np.ones((4, 4))).reshape(800, 1024) + rng.normal(scale=15, size=(800, 1024))
     reduced = decomposition.PCA(50, random_state=42).fit_transform(noisy)
     tsne = manifold.TSNE(max_iter=500, random_state=42)
-    assert neighbour_score(reduced, y) > neighbour_score(noisy, y) + 0.03
-    assert neighbour_score(tsne.fit_transform(reduced), y) > neighbour_score(tsne.fit_transform(noisy), y) - 0.03
+    assert neighbour_score(reduced, y) > neighbour_score(noisy, y) + 0.1
+    assert neighbour_score(tsne.fit_transform(reduced), y) > neighbour_score(tsne.fit_transform(noisy), y)
