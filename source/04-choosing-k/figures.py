@@ -14,8 +14,9 @@ MARKERS = "os^DvP*"
 
 def _scatter(ax: Axes, X: np.ndarray, labels: np.ndarray, title: str, size: int = 16) -> None:
     # Colours go from left to right, so that they match between panels however the clusters are numbered.
-    for i, label in enumerate(sorted(set(labels), key=lambda label: X[labels == label, 0].min())):
-        ax.scatter(*X[labels == label].T, s=size, color=COLOURS[i % 7], marker=MARKERS[i % 7], label=str(label))
+    for i, label in enumerate(sorted(set(labels), key=lambda label: X[labels == label, 0].mean())):
+        x, y = X[labels == label].T
+        ax.scatter(x, y, s=size, color=COLOURS[i % 7], marker=MARKERS[i % 7], label=str(label))
     ax.set(title=title, xlabel="feature 1", ylabel="feature 2")
 
 
