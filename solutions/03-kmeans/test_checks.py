@@ -371,8 +371,8 @@ def test_kmeans_plus_plus_spreads_out(student, reference, rng):
     """
     X = whole_points(rng, 5, 6) / 2
     drawn_rows(student.kmeans_plus_plus.repeat(3, X, 5, rng), X, 5)
-    # With as many centroids as places, each place must come exactly once. Rounded distances would all be 0.
-    X = moved(rng, [[0, 0]] * 5 + [[0, 1]] * 4 + [[8, 1]] * 4 + [[9, 1]] * 3, whole=True)[0] / 64
+    # With as many centroids as places, each place must come exactly once. Whole-number distances would be 0.
+    X = moved(rng, [[0, 0]] * 5 + [[0, 1]] * 4 + [[8, 1]] * 4 + [[9, 1]] * 5, whole=True)[0] / 2
     drawn_rows(student.kmeans_plus_plus.repeat(24, X, 4, rng), X, 4)
 
 
