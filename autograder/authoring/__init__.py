@@ -1,0 +1,1 @@
+"""From master notebooks to releases, and the tests of the checks themselves."""

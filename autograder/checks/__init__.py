@@ -1,0 +1,49 @@
+"""What the files in `solutions/` use to describe an exercise. See docs/authoring.md."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from autograder.selfcheck.compare import assert_close
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Exercise:
+    examples: Sequence[tuple[Any, ...]] = ()
+    same: Callable[[Any, Any], None] = assert_close
+    ready_made: Sequence[str] = ()
+    watch: Sequence[str] = ()
+    repeat: int = 0
+    picture: Literal["labels", "points", "matrix", "curve", "image"] | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A known wrong answer, or (without `mistake`) another right one."""
+
+    exercise: str
+    function: Callable[..., Any]
+    mistake: str | None = None
+    hint: str = ""
+
+
+def mistake(exercise: str, name: str) -> Callable[[Function], Function]:
+    """Marks a wrong answer. Its docstring is the hint."""
+    return _marker(exercise, name)
+
+
+def alternative(exercise: str) -> Callable[[Function], Function]:
+    """Marks another right answer."""
+    return _marker(exercise, None)
+
+
+def _marker(exercise: str, name: str | None) -> Callable[[Function], Function]:
+    def mark(function: Function) -> Function:
+        hint = " ".join((inspect.getdoc(function) or "").split())
+        function.__globals__.setdefault("__answers__", []).append(Answer(exercise, function, name, hint))
+        return function
+
+    return mark

@@ -1,0 +1,51 @@
+"""Commands for writing a course."""
+
+import click
+
+from autograder.commands.common import chosen, jobs_option, open_course
+from autograder.errors import UserError
+
+
+@click.command()
+@click.argument("assignments", nargs=-1, metavar="[ASSIGNMENT...]")
+def build(assignments: tuple[str, ...]) -> None:
+    """Turn master notebooks into releases."""
+    course = open_course()
+    names = chosen(course, assignments)
+    from autograder.authoring.build import build as build_one
+
+    for name in names:
+        build_one(course, name)
+        click.echo(f"Built {course.release.name}/{name}")
+
+
+@click.command()
+@click.argument("assignments", nargs=-1, metavar="[ASSIGNMENT...]")
+@click.option("--seeds", type=click.IntRange(min=1), default=3, show_default=True, metavar="N", help="Seeds to try.")
+@click.option("--mutants", is_flag=True, help="Also try small automatic changes to the references.")
+@jobs_option
+def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | None) -> None:
+    """Test the hidden checks on right and wrong answers."""
+    from autograder.master import current_master
+    from autograder.processes import map_in_processes
+
+    course = open_course()
+    masters = [current_master(course, name) for name in chosen(course, assignments)]
+    folders = [course.solutions / each.name for each in masters if any(nb.exercises for nb in each.notebooks)]
+    # The first is the one that this course grades with.
+    tried = [course.seed, *map(str, range(1, seeds))]
+    faults = 0
+    for found in map_in_processes("autograder.authoring.verify:verify", [(f, tried, mutants) for f in folders], jobs):
+        mutated = f", {found.mutants} mutants ({found.equivalent} equivalent)" if mutants else ""
+        click.echo(
+            f"{found.assignment}: {'FAULTS' if found.faults else 'clean'} on {seeds} seeds: {found.exercises} exercises, "
+            f"{found.alternatives} other right answers, {found.mistakes} mistakes "
+            f"({found.caught_by_selfcheck} caught by the self-check){mutated}"
+        )
+        if found.missed_by_selfcheck:
+            click.echo(f"  only hidden checks catch: {', '.join(found.missed_by_selfcheck)}")
+        for fault, details in found.faults.items():
+            click.echo(f"  {fault}\n    {details.replace(course.seed, 'of the course')}")
+        faults += len(found.faults)
+    if faults:
+        raise UserError(f"The checks have {faults} faults, listed above.")

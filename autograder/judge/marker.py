@@ -1,0 +1,192 @@
+"""Marks exercises: runs their checks, gives follow-on credit, and applies the rules that hold for all."""
+
+import functools
+import math
+import pickle
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from autograder.checks.fixtures import Seat
+from autograder.checks.functions import Reference, Student, calls_of
+from autograder.checks.loading import Solutions
+from autograder.errors import GraderFault
+from autograder.judge.explain import Explainer, Outcome
+from autograder.judge.local import LocalAnswers, limited_call
+from autograder.judge.session import Check, CheckSession
+from autograder.results import Mark
+from autograder.selfcheck.calling import Call
+from autograder.selfcheck.compare import Mismatch, as_array
+from autograder.selfcheck.diagnose import agree, not_attempted, ready_made_hint
+from autograder.selfcheck.names import Names
+
+CHANGED_ARGUMENT_SHARE = 0.5
+STAND_IN_CPU_SECONDS = 2.0
+
+
+class Answers(Protocol):
+    def begin(self, stand_ins: Mapping[str, Callable[..., Call]]) -> None:
+        """Start an attempt at one exercise, with a fresh time budget."""
+
+    def call(self, name: str, args: tuple[Any, ...], repeat: int) -> Call: ...
+
+    def names(self, name: str) -> Names: ...
+
+
+@dataclass
+class Attempt:
+    outcomes: list[Outcome] = field(default_factory=list)
+    stand_ins: list[str] = field(default_factory=list)
+    share: float = 0.0
+    constant: bool = False
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for outcome in self.outcomes for call in outcome.calls]
+
+    @property
+    def fatal(self) -> bool:
+        return any(call.fatal for call in self.calls)
+
+
+class Marker:
+    def __init__(self, solutions: Solutions, seed: str, session: CheckSession | None = None) -> None:
+        self._solutions = solutions
+        self._seed = f"{seed}/{solutions.folder.name}"
+        self._session = session or CheckSession(solutions.folder)
+        self._reference = Reference(solutions.reference)
+        self._explainer = Explainer(solutions)
+        self.checks: dict[str, list[Check]] = {name: [] for name in solutions.names}
+        self._sort_checks()
+
+    def _sort_checks(self) -> None:
+        """Run each check on the reference. That tests the check, and shows which exercise it belongs to."""
+        answers = LocalAnswers(vars(self._solutions.reference), seconds=60)
+        for check in self._session.checks:
+            answers.begin({})
+            student, error = self._run(check, answers)
+            called = {name for name, _ in calls_of(student)}
+            if error is not None:
+                raise GraderFault(f"the check {check.item.name} fails on the reference: {_describe(error)}")
+            if len(called) != 1 or not called <= self.checks.keys():
+                raise GraderFault(f"the check {check.item.name} must call exactly one exercise of `student`")
+            self.checks[called.pop()].append(check)
+        if unchecked := [name for name, checks in self.checks.items() if not checks]:
+            raise GraderFault(f"no hidden check in solutions/{self._solutions.folder.name} calls `{unchecked[0]}`")
+
+    def _run(self, check: Check, answers: Answers) -> tuple[Student, BaseException | None]:
+        student = Student(self._solutions.reference, answers.call)
+        with np.errstate(all="ignore"):
+            error = self._session.run(check, Seat(student, self._reference, self._seed))
+        if isinstance(error, GraderFault):
+            raise error
+        return student, error
+
+    def mark_all(self, answers: Answers, points: Mapping[str, float]) -> list[Mark]:
+        marks: list[Mark] = []
+        endless: set[str] = set()
+        for name in points:
+            faulty = [mark.name for mark in marks if (mark.score or 0) < mark.max_score]
+            # Calling an endless function again would only cost the class its time limit again.
+            if endless and endless & set(answers.names(name).calls):
+                best = self._attempt(name, answers, faulty)
+            else:
+                best = self._attempt(name, answers, [])
+                if best.share < 1 and faulty and set(faulty) & set(answers.names(name).calls):
+                    second = self._attempt(name, answers, faulty)
+                    # With equal marks, the second attempt shows this function's own mistake.
+                    best = second if second.share >= best.share else best
+            if any(call.error == "Timeout" for call in best.calls):
+                endless.add(name)
+            marks.append(self._as_mark(name, points[name], best, answers))
+        return marks
+
+    def mark(self, name: str, answers: Answers) -> Mark:
+        return self._as_mark(name, 1.0, self._attempt(name, answers, []), answers)
+
+    def passes(self, name: str, answers: Answers) -> bool:
+        return self._attempt(name, answers, [], until_failure=True).share == 1
+
+    def _begin(self, answers: Answers, stand_ins: list[str]) -> None:
+        answers.begin({name: functools.partial(self._stand_in, name) for name in stand_ins})
+
+    def _attempt(self, name: str, answers: Answers, stand_ins: list[str], until_failure: bool = False) -> Attempt:
+        self._begin(answers, stand_ins)
+        attempt = Attempt(stand_ins=stand_ins)
+        for check in self.checks[name]:
+            student, error = self._run(check, answers)
+            calls = [call for _, call in calls_of(student)]
+            attempt.outcomes.append(Outcome(check, calls, self._reason(name, check, calls, error)))
+            if error and (until_failure or calls[-1].fatal or all(not_attempted(name, c) for c in attempt.calls)):
+                break
+        attempt.share = sum(outcome.reason is None for outcome in attempt.outcomes) / len(self.checks[name])
+        attempt.constant = attempt.share < 1 and self._is_constant(name, attempt.calls)
+        if attempt.constant or ready_made_hint(attempt.calls, self._solutions.exercise(name).ready_made):
+            attempt.share = 0.0
+        if any(call.changed for call in attempt.calls):
+            attempt.share *= CHANGED_ARGUMENT_SHARE
+        return attempt
+
+    def _reason(self, name: str, check: Check, calls: list[Call], error: BaseException | None) -> str | None:
+        if error is None:
+            return None
+        if calls and isinstance(error, AssertionError):
+            return str(error).strip()[:400]
+        same = self._solutions.exercise(name).same
+        # An odd result can trip a check up. If the results were right, the fault is the check's.
+        if any(not agree(same, call.value, self._explainer.expected(name, call)) for call in calls):
+            return "The result does not have the form that the task asks for."
+        raise GraderFault(f"the check {check.item.name} raised {_describe(error)}")
+
+    def _is_constant(self, name: str, calls: list[Call]) -> bool:
+        results = [call for call in calls if not call.error]
+        if len(results) < 2 or len({_essence(call) for call in results}) > 1:
+            return False
+        expected = (Call(call.args, call.repeat, self._explainer.expected(name, call)) for call in results)
+        return len({_essence(call) for call in expected}) > 1
+
+    def _stand_in(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
+        """The reference, on arguments that the student's code chose. Also returns them, for their generators."""
+        function = getattr(self._solutions.reference, name)
+        arrays = [key for key, kind in function.__annotations__.items() if kind is np.ndarray]
+
+        def reference(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            named = dict(zip(function.__code__.co_varnames[: function.__code__.co_argcount], args, strict=False))
+            if len(named) < len(args):
+                raise TypeError(f"{name} takes {len(named)} arguments")
+            result = function(**{k: np.asarray(v) if k in arrays else v for k, v in (named | kwargs).items()})
+            return result, [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.random.Generator)]
+
+        return limited_call(reference, (args, kwargs), seconds=STAND_IN_CPU_SECONDS)
+
+    def _as_mark(self, name: str, points: float, attempt: Attempt, answers: Answers) -> Mark:
+        mark = Mark(name, points, points if attempt.share == 1 else math.floor(points * attempt.share * 100) / 100)
+        if attempt.stand_ins:
+            mark.follow_on = [other for other in attempt.stand_ins if other in answers.names(name).calls]
+        if attempt.share < 1 and not attempt.fatal:
+            self._begin(answers, attempt.stand_ins)
+        self._explainer.explain(mark, self.checks[name], attempt.outcomes, answers, attempt.constant)
+        return mark
+
+
+def _describe(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:200]
+
+
+def _essence(call: Call) -> bytes:
+    """A result's bytes, or its one value if it is an array filled with that."""
+
+    def reduced(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [reduced(part) for part in value]
+        try:
+            array = as_array(value)
+        except Mismatch:
+            items = value.ravel().tolist() if isinstance(value, np.ndarray) else value
+            kinds = set(map(repr, items)) if isinstance(items, list) else set()
+            return kinds.pop() if len(kinds) == 1 else repr(items)
+        return array.flat[0] if array.size and (array == array.flat[0]).all() else array.tobytes()
+
+    return pickle.dumps(reduced(call.value[0] if call.repeat else call.value))

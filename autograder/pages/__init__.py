@@ -1,0 +1,1 @@
+"""Step 5: feedback pages and the class report."""

@@ -1,0 +1,39 @@
+"""Child processes that use one core each, and end with their parent."""
+
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+# Inputs are tiny, so library threads only get in each other's way.
+SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def die_with_parent(parent: int) -> None:
+    if sys.platform == "linux":
+        import pyprctl
+
+        pyprctl.set_pdeathsig(signal.SIGKILL)
+        if os.getppid() != parent:
+            os._exit(1)
+
+
+def map_in_processes(function: str, tasks: Sequence[tuple[Any, ...]], jobs: int | None) -> Iterator[Any]:
+    """`function` is a `module:name`, so that only the children import its libraries."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    os.environ.update(SINGLE_THREADED)
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(jobs or core_count(), context, die_with_parent, (os.getpid(),)) as pool:
+        yield from pool.map(_call, [function] * len(tasks), tasks)
+
+
+def _call(function: str, arguments: tuple[Any, ...]) -> Any:
+    return pkgutil.resolve_name(function)(*arguments)

@@ -1,0 +1,57 @@
+"""What grading finds out about a submission. Stored in the gradebook as JSON."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass
+class CheckResult:
+    title: str
+    passed: bool
+    arguments: str = ""
+    got: str = ""
+    expected: str = ""
+    reason: str = ""
+
+
+@dataclass
+class Mark:
+    """One graded cell: an exercise with hidden checks, an ordinary test cell, or an answer for the teacher."""
+
+    name: str
+    max_score: float
+    score: float | None = 0.0
+    """None while it waits for the teacher."""
+    kind: Literal["exercise", "test", "written"] = "exercise"
+    notebook: str = ""
+    cell: str = ""
+    """The `grade_id` that holds the points."""
+    attempted: bool = True
+    mistake: str | None = None
+    message: str = ""
+    hint: str = ""
+    follow_on: list[str] = field(default_factory=list)
+    """Earlier exercises whose mistakes were not charged again."""
+    checks: list[CheckResult] = field(default_factory=list)
+    picture: str = ""
+    answer: str = ""
+    """The student's code or text."""
+    question: str = ""
+    answer_cell: str = ""
+    """The `grade_id` that holds the teacher's comment."""
+
+
+@dataclass
+class Result:
+    student: str
+    problem: str = ""
+    """Why it needs attention; empty when it was graded."""
+    notes: list[str] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+    retry: bool = False
+    """The grader was at fault, so the next run tries again."""
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Result":
+        marks = [Mark(**{**each, "checks": [CheckResult(**c) for c in each["checks"]]}) for each in data["marks"]]
+        return cls(**{**data, "marks": marks})
