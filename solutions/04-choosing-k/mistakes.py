@@ -107,7 +107,7 @@ def silhouettes(
     X: np.ndarray,
     labels: np.ndarray,
     own: Callable[[np.ndarray], float] = lambda d: d.sum() / (len(d) - 1),
-    other: Callable[[list[np.ndarray]], float] = lambda groups: min(map(np.mean, groups)),
+    other: Callable[[list[np.ndarray]], float] = lambda groups: float(min(map(np.mean, groups))),
     divisor: Callable[[float, float], float] = max,
     alone: float = 0.0,
     power: int = 1,
