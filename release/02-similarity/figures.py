@@ -31,7 +31,8 @@ def two_routes() -> None:
     ends = np.array([[47.6, -122.3], [60.2, 24.9]])
     straight = np.linspace(ends[0], ends[1], 200)
     # A tunnel between the two cities runs right below the great circle.
-    x, y, z = np.linspace(*_in_space(ends), num=200).T
+    start, stop = _in_space(ends)
+    x, y, z = np.linspace(start, stop, 200).T
     shortest = np.degrees(np.column_stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]))
     flat, globe = _panels(2, height=4.4)
     grid = [np.linspace([lat, -180], [lat, 180], 200) for lat in range(-15, 90, 15)]
@@ -127,7 +128,7 @@ def circle_and_ellipses(days: np.ndarray) -> None:
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
     ellipse = circle @ np.linalg.cholesky(np.cov(days.T)).T
     rings = {
-        "Euclidean distance 10": [10 * circle],
+        "Euclidean distance 7": [7 * circle],
         "Mahalanobis distance 1, 2 and 3": [k * ellipse for k in (1, 2, 3)],
     }
     for ax, (title, lines) in zip(_panels(2, 9, 4.6), rings.items(), strict=True):
@@ -136,7 +137,7 @@ def circle_and_ellipses(days: np.ndarray) -> None:
         for line in lines:
             ax.plot(*(centre + line).T, color=BLUE)
         for name, direction in (("A", (1, 1)), ("B", (1, -1))):
-            spot = centre + np.sqrt(50) * np.array(direction)
+            spot = centre + 7 / np.sqrt(2) * np.array(direction)
             ax.scatter(*spot, marker="D", color=ORANGE, zorder=3)
             ax.annotate(name, spot, xytext=(7, -10), textcoords="offset points", weight="bold", size=13)
         ax.set(title=title, xlim=(-8, 46), ylim=(3, 59), **DAY_AXES)
@@ -155,7 +156,7 @@ def oddest_days(days: np.ndarray, measures: dict[str, np.ndarray]) -> None:
 
 def altitude_maps(positions: np.ndarray, maps: dict[str, np.ndarray]) -> None:
     """The same places, coloured by each set of altitudes."""
-    axes = _panels(len(maps), height=4.5)
+    axes = _panels(len(maps), height=4)
     for ax, (title, altitudes) in zip(axes, maps.items(), strict=True):
         dots = ax.scatter(*positions.T, c=altitudes, cmap="viridis")
         ax.set(title=title, xlabel="km east", ylabel="km north", aspect="equal")

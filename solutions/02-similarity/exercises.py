@@ -20,6 +20,8 @@ EXERCISES = {
             "sklearn.metrics.pairwise.haversine_distances",
             "sklearn.metrics.pairwise_distances",
             "sklearn.metrics.DistanceMetric",
+            "sklearn.neighbors.BallTree",
+            "sklearn.neighbors.NearestNeighbors",
         ],
     ),
     "pearson_distance": Exercise(
@@ -53,6 +55,7 @@ EXERCISES = {
             "scipy.stats.mstats.rankdata",
             "pandas.Series.rank",
             "pandas.DataFrame.rank",
+            "pandas.core.groupby.groupby.GroupBy.rank",
         ],
     ),
     "spearman_distance": Exercise(

@@ -26,7 +26,7 @@ def linkage_by_loops(A: np.ndarray, B: np.ndarray, method: str) -> float:
 @alternative("linkage_distance")
 def linkage_by_dot_products(A: np.ndarray, B: np.ndarray, method: str) -> float:
     distances = dot_product_distances(A, B)
-    return {"single": distances.min, "complete": distances.max, "average": distances.mean}[method]()
+    return {"single": distances.min(), "complete": distances.max(), "average": distances.mean()}[method]
 
 
 @alternative("linkage_distance")

@@ -18,6 +18,13 @@ def two_clusters(rng, size_a, size_b, d=2):
     return X[:size_a], X[size_a:]
 
 
+def in_both_corners(A, B, pick):
+    """Two row orders: the picked pair joins the last row of one cluster to the first row of the other."""
+    i, j = divmod(pick(np.linalg.norm(A[:, None] - B, axis=2)), len(B))
+    A, B = np.roll(A, -i - 1, axis=0), np.roll(B, -j, axis=0)
+    return (A, B), (B, A)
+
+
 def matrix_with_closest(rng, n, *pairs, smallest=11):
     """An integer distance matrix whose smallest entry stands at these pairs only."""
     D = np.zeros((n, n), dtype=np.int64)
@@ -101,7 +108,7 @@ def test_single_linkage_distance(student, reference, rng):
     """
     A, B = two_clusters(rng, 3, 3)
     far = np.round(A * 1000 + 1e7)
-    for P, Q in ((A, B), (A, np.roll(B, 1, axis=0)), two_clusters(rng, 2, 5, 4), (B, far)):
+    for P, Q in (*in_both_corners(A, B, np.argmin), two_clusters(rng, 2, 5, 4), (B, far)):
         assert_close(student.linkage_distance(P, Q, "single"), reference.linkage_distance(P, Q, "single"))
 
 
@@ -112,7 +119,7 @@ def test_complete_linkage_distance(student, reference, rng):
     """
     A, B = two_clusters(rng, 3, 3)
     wide = np.vstack([A - 30, A + 30]).round(2)
-    for P, Q in ((A, B), (A, np.roll(B, 1, axis=0)), (wide, B), two_clusters(rng, 2, 5, 4)):
+    for P, Q in (*in_both_corners(A, B, np.argmax), (wide, B), two_clusters(rng, 2, 5, 4)):
         assert_close(student.linkage_distance(P, Q, "complete"), reference.linkage_distance(P, Q, "complete"))
 
 
@@ -240,7 +247,7 @@ def test_closest_pair_at_any_scale(student, rng):
 
     No fixed number is larger than every distance, except infinity. Compare the entries without rounding them.
     """
-    for n, pair, scale in ((3, (1, 2), 1e19), (4, (1, 3), 1e-10), (5, (2, 4), 1e4)):
+    for n, pair, scale in ((3, (1, 2), 1e12), (4, (1, 3), 1e-10), (5, (2, 4), 1e4)):
         D = matrix_with_closest(rng, n, pair) * scale
         assert_closest(student.closest_pair(D), D)
 

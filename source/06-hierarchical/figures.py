@@ -52,7 +52,7 @@ def merge_by_merge() -> None:
 
 def four_linkages() -> None:
     """The lines that each linkage measures between two clusters."""
-    A, B = np.array([[0, 1], [1, 3], [2, 1.6]]), np.array([[4.5, 1.8], [5.5, 0.2], [6.8, 2.8]])
+    A, B = np.array([[0, 1], [1, 3], [2, 0.6]]), np.array([[4.3, 1], [5.8, 0], [6.8, 2.8]])
     links = {
         "single: the closest pair": [(A[2], B[0])],
         "complete: the farthest pair": [(A[0], B[2])],
