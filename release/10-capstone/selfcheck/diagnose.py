@@ -123,11 +123,8 @@ def diagnose(trials: list[Trial], names: Names, known: Iterable[KnownMistake], s
 
 
 def _rebound(names: Names) -> Hint:
-    name = names.rebound[0]
-    return Hint(
-        "rebound-name",
-        f"Another line of the notebook rebinds the name `{name}`, which this function needs. Rename that variable.",
-    )
+    line = f"The line `{names.rebindings[0]}`" if names.rebindings else "Another line of the notebook"
+    return Hint("rebound-name", f"{line} rebinds the name `{names.rebound[0]}`, which this function needs. Rename it.")
 
 
 def _first_draw(trial: Trial) -> tuple[Any, Any]:

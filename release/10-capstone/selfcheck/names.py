@@ -21,6 +21,8 @@ class Names:
     """Notebook variables that it reads, defined or not."""
     rebound: list[str] = field(default_factory=list)
     """Names of functions or modules that it uses, and that the notebook gave another meaning."""
+    rebindings: list[str] = field(default_factory=list)
+    """The lines that did so, where known."""
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
