@@ -34,6 +34,7 @@ class Course:
         self.solutions = self.root / "solutions"
         self.datasets = self.root / "datasets"
         self.reports = self.root / "reports"
+        self.history = self.root / "history"
         self.outbox = self.root / "outbox"
         self.private = self.root / ".clusterlab"
         if not self.source.is_dir():
@@ -42,7 +43,9 @@ class Course:
             raise UserError(f"{CONFIG_FILE}: clusterlab needs nbgrader's default CourseDirectory.directory_structure.")
         database = layout.get("db_url", "") or "sqlite:///gradebook.db"
         if not database.startswith("sqlite:///"):
-            raise UserError(f"{CONFIG_FILE}: clusterlab needs a SQLite gradebook; CourseDirectory.db_url names another.")
+            raise UserError(
+                f"{CONFIG_FILE}: clusterlab needs a SQLite gradebook; CourseDirectory.db_url names another."
+            )
         self.gradebook = self.root / str(database).removeprefix("sqlite:///")
         self.settings = Settings.from_section(self.config.Clusterlab)
         if self.config.LateSubmissionPlugin.get("penalty_method") == "zero":

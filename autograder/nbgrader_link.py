@@ -5,13 +5,18 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+ENGINE = "autograder.nbgrader_plugin.Engine"
+
 
 def connect(c: Config, folder: Path) -> None:
     root = folder.resolve()
     c.CourseDirectory.root = str(root)
-    c.Exchange.root = str(root / "exchange")
+    if "root" not in c.Exchange:
+        c.Exchange.root = str(root / "exchange")
     c.Execute.skip_cells_with_tag = "demo"
-    c.Autograde.autograde_preprocessors = ["autograder.nbgrader_plugin.Engine"]
-    # clusterlab reads this file too, and is faster without importing nbgrader.
+    c.Autograde.autograde_preprocessors = [ENGINE]
+    # clusterlab reads this file too, and starts far sooner without nbgrader.
     if "nbgrader" in sys.modules:
-        pass
+        from autograder.nbgrader_plugin import install
+
+        install()

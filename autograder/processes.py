@@ -5,6 +5,7 @@ import pkgutil
 import signal
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 # Inputs are tiny, so library threads only get in each other's way.
@@ -37,3 +38,11 @@ def map_in_processes(function: str, tasks: Sequence[tuple[Any, ...]], jobs: int 
 
 def _call(function: str, arguments: tuple[Any, ...]) -> Any:
     return pkgutil.resolve_name(function)(*arguments)
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Runs the module's `main` with this process's import path, and never with the working directory on it."""
+    entries = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd()]
+    package_home = str(Path(__file__).resolve().parents[1])
+    start = f"import sys; sys.path[:] = {[*entries, package_home]!r}; import autograder; del sys.path[-1]"
+    return [sys.executable, "-P", "-c", f"{start}; from {module} import main; main(*sys.argv[1:])", *arguments]

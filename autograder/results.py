@@ -27,6 +27,8 @@ class Mark:
     cell: str = ""
     """The `grade_id` that holds the points."""
     attempted: bool = True
+    blocked: bool = False
+    """It crashed, reached a limit, or tried what the sandbox forbids."""
     mistake: str | None = None
     message: str = ""
     hint: str = ""

@@ -58,7 +58,9 @@ def _validate(name: str, value: Any, positive: bool) -> None:
         try:
             ZoneInfo(value)
         except (LookupError, ValueError, TypeError, OSError):
-            raise UserError(f"nbgrader_config.py: {value!r} is not a time zone. Write it like 'Europe/Vienna'.") from None
+            raise UserError(
+                f"nbgrader_config.py: {value!r} is not a time zone. Write it like 'Europe/Vienna'."
+            ) from None
     elif type(value) not in (int, float) or not (value > 0 if positive else value >= 0):
         least = "above 0" if positive else "of 0 or more"
         raise UserError(f"nbgrader_config.py: Clusterlab.{name} must be a number {least}, not {value!r}.")

@@ -69,7 +69,7 @@ class _Verifier:
         cells = [(each, self._cell(each.exercise, as_students_cell(each, solutions.names))) for each in answers]
         self._try_selfcheck(cells)
         junk = [(name, *probe) for name in solutions.names for probe in self._junk(name)]
-        markers = []
+        markers: list[Marker] = []
         for seed in seeds:
             marker = Marker(solutions, seed, session)
             markers = [*markers, marker][:MUTANT_SEEDS]
@@ -92,7 +92,9 @@ class _Verifier:
 
     def _expect(self, holds: bool, fault: str, mark: Mark, seed: str) -> bool:
         if not holds:
-            checks = "; ".join(f"{'passed' if c.passed else 'FAILED'} {c.title!r} {c.reason}".strip() for c in mark.checks)
+            checks = "; ".join(
+                f"{'passed' if c.passed else 'FAILED'} {c.title!r} {c.reason}".strip() for c in mark.checks
+            )
             self.findings.faults.setdefault(fault, f"seed {seed}: {mark.message} [{checks}]")
         return holds
 
@@ -111,7 +113,9 @@ class _Verifier:
 
     def _junk(self, name: str) -> list[tuple[str, Callable[..., Any]]]:
         reference = getattr(self._solutions.reference, name)
-        public = {pickle.dumps(args): limited_call(reference, args).value for args in self._solutions.exercise(name).examples}
+        public = {
+            pickle.dumps(args): limited_call(reference, args).value for args in self._solutions.exercise(name).examples
+        }
         first = next(iter(public.values()), 0.0)
 
         def blank(*_: Any) -> None:
@@ -128,7 +132,7 @@ class _Verifier:
 
     def _try_selfcheck(self, cells: list[tuple[Any, dict[str, Any]]]) -> None:
         solutions, findings = self._solutions, self.findings
-        records = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
+        records: dict[str, Any] = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
         caught: dict[str, bool] = {}
         for answer, namespace in cells:
             name = answer.exercise

@@ -38,8 +38,8 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
     for found in map_in_processes("autograder.authoring.verify:verify", [(f, tried, mutants) for f in folders], jobs):
         mutated = f", {found.mutants} mutants ({found.equivalent} equivalent)" if mutants else ""
         click.echo(
-            f"{found.assignment}: {'FAULTS' if found.faults else 'clean'} on {seeds} seeds: {found.exercises} exercises, "
-            f"{found.alternatives} other right answers, {found.mistakes} mistakes "
+            f"{found.assignment}: {'FAULTS' if found.faults else 'clean'} on {seeds} seeds: "
+            f"{found.exercises} exercises, {found.alternatives} other right answers, {found.mistakes} mistakes "
             f"({found.caught_by_selfcheck} caught by the self-check){mutated}"
         )
         if found.missed_by_selfcheck:

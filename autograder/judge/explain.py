@@ -82,8 +82,10 @@ class Explainer:
         changed = changed_argument_hint(calls, self._solutions.parameters(name)) if _any_changed(calls) else None
         hint = ready_made_hint(calls, exercise.ready_made)
         if failed and hint is None:
-            shown = failed[0].calls[-1]
-            mark.message = _summary(name, shown, mark.checks[outcomes.index(failed[0])])
+            mark.blocked = calls[-1].fatal or failed[0].calls[-1].error == "PermissionError"
+            first = failed[-1] if calls[-1].fatal else failed[0]
+            shown = first.calls[-1]
+            mark.message = _summary(name, shown, mark.checks[[each is first for each in outcomes].index(True)])
             hint = None if calls[-1].fatal else self._diagnose(name, outcomes, answers)
             if constant and (hint is None or hint.mistake is None):
                 hint = CONSTANT

@@ -20,26 +20,28 @@ class OutOfTime(BaseException):
 
 
 @contextlib.contextmanager
-def _cpu_limit(seconds: float) -> Iterator[None]:
+def cpu_limit(seconds: float, error: BaseException, timer: str = "PROF") -> Iterator[None]:
+    """Limits can nest if they use different timers: `PROF` and `VIRTUAL`."""
+
     def interrupt(*_: object) -> None:
-        raise OutOfTime
+        raise error
 
     if not hasattr(signal, "setitimer"):
         yield
         return
-    signal.signal(signal.SIGPROF, interrupt)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.signal(signal.SIGPROF if timer == "PROF" else signal.SIGVTALRM, interrupt)
+    signal.setitimer(getattr(signal, f"ITIMER_{timer}"), seconds)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(getattr(signal, f"ITIMER_{timer}"), 0)
 
 
 def limited_call(
     function: Callable[..., Any], args: tuple[Any, ...], repeat: int = 0, seconds: float = CPU_SECONDS
 ) -> Call:
     try:
-        with _cpu_limit(seconds):
+        with cpu_limit(seconds, OutOfTime()):
             return call(function, args, repeat)
     except OutOfTime:
         return Call(args, repeat, error="Timeout", detail="did not finish", fatal=True)

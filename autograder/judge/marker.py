@@ -12,9 +12,9 @@ import numpy as np
 from autograder.checks.fixtures import Seat
 from autograder.checks.functions import Reference, Student, calls_of
 from autograder.checks.loading import Solutions
-from autograder.errors import GraderFault
+from autograder.errors import GraderFault, Unreadable
 from autograder.judge.explain import Explainer, Outcome
-from autograder.judge.local import LocalAnswers, limited_call
+from autograder.judge.local import LocalAnswers, cpu_limit, limited_call
 from autograder.judge.session import Check, CheckSession
 from autograder.results import Mark
 from autograder.selfcheck.calling import Call
@@ -24,6 +24,7 @@ from autograder.selfcheck.names import Names
 
 CHANGED_ARGUMENT_SHARE = 0.5
 STAND_IN_CPU_SECONDS = 2.0
+CHECK_CPU_SECONDS = 60.0
 
 
 class Answers(Protocol):
@@ -78,9 +79,10 @@ class Marker:
 
     def _run(self, check: Check, answers: Answers) -> tuple[Student, BaseException | None]:
         student = Student(self._solutions.reference, answers.call)
-        with np.errstate(all="ignore"):
+        endless = GraderFault(f"the check {check.item.name} does not finish")
+        with np.errstate(all="ignore"), cpu_limit(CHECK_CPU_SECONDS, endless, "VIRTUAL"):
             error = self._session.run(check, Seat(student, self._reference, self._seed))
-        if isinstance(error, GraderFault):
+        if isinstance(error, GraderFault | Unreadable):
             raise error
         return student, error
 

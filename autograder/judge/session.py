@@ -69,4 +69,4 @@ class CheckSession:
         if call.excinfo:
             self._error = self._error or call.excinfo.value
         outcome: Any = "failed" if call.excinfo else "passed"
-        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)  # type: ignore[arg-type]

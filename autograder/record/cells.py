@@ -11,7 +11,9 @@ _TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCe
 
 def sync_cells(db: sqlite3.Connection, course_id: str, master: Master) -> None:
     db.execute("INSERT OR IGNORE INTO course (id) VALUES (?)", [course_id])
-    db.execute(f"INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES ({NEW_ID}, ?, ?)", [master.name, course_id])
+    db.execute(
+        f"INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES ({NEW_ID}, ?, ?)", [master.name, course_id]
+    )
     (assignment,) = db.execute("SELECT id FROM assignment WHERE name = ?", [master.name]).fetchone()
     for notebook in master.notebooks:
         (notebook_id,) = db.execute(
@@ -21,7 +23,9 @@ def sync_cells(db: sqlite3.Connection, course_id: str, master: Master) -> None:
         ).fetchone()
         _sync_notebook(db, notebook_id, notebook)
     kept = [notebook.name for notebook in master.notebooks]
-    for notebook_id, name in db.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment]).fetchall():
+    for notebook_id, name in db.execute(
+        "SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment]
+    ).fetchall():
         if name not in kept:
             _sync_notebook(db, notebook_id, MasterNotebook(name, {}, []))
             db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebook_id])
@@ -87,7 +91,8 @@ def add_missing_rows(db: sqlite3.Connection, column: str, value: str) -> None:
     cells = f"""FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id
         JOIN base_cell c ON c.notebook_id = n.notebook_id WHERE s.{column} = ? AND c.type != ?"""
     db.execute(
-        f"INSERT OR IGNORE INTO grade (id, notebook_id, cell_id, needs_manual_grade) SELECT {NEW_ID}, n.id, c.id, 1 {cells}",
+        f"""INSERT OR IGNORE INTO grade (id, notebook_id, cell_id, needs_manual_grade)
+        SELECT {NEW_ID}, n.id, c.id, 1 {cells}""",
         [value, "SolutionCell"],
     )
     db.execute(

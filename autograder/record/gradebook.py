@@ -19,7 +19,8 @@ from autograder.results import Result
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ASSIGNMENT = "(SELECT id FROM assignment WHERE name = ?)"
 _CELL_ROWS = """FROM submitted_assignment s JOIN submitted_notebook sn ON sn.assignment_id = s.id
-    JOIN notebook n ON n.id = sn.notebook_id JOIN {table} t ON t.notebook_id = sn.id JOIN base_cell c ON c.id = t.cell_id"""
+    JOIN notebook n ON n.id = sn.notebook_id JOIN {table} t ON t.notebook_id = sn.id
+    JOIN base_cell c ON c.id = t.cell_id"""
 
 
 def _stored(moment: datetime | None) -> str | None:
@@ -48,8 +49,9 @@ class Gradebook:
     def has_assignment(self, assignment: str) -> bool:
         return bool(self._db.execute(f"SELECT {_ASSIGNMENT}", [assignment]).fetchone()[0])
 
-    def students(self) -> dict[str, Student]:
-        rows = self._db.execute("SELECT id, first_name, last_name, email, lms_user_id FROM student ORDER BY id")
+    def students(self, only: str | None = None) -> dict[str, Student]:
+        query = "SELECT id, first_name, last_name, email, lms_user_id FROM student"
+        rows = self._db.execute(f"{query} WHERE id = ?", [only]) if only else self._db.execute(f"{query} ORDER BY id")
         return {row[0]: Student(*(value or "" for value in row)) for row in rows}
 
     def save_students(self, students: Iterable[Student]) -> None:
@@ -74,7 +76,9 @@ class Gradebook:
         """nbgrader keeps an extension on the submission, so one that is given earlier waits in a table of ours."""
         values = [_stored(_EPOCH + extension), assignment, student]
         with self._db:
-            update = f"UPDATE submitted_assignment SET extension = ? WHERE assignment_id = {_ASSIGNMENT} AND student_id = ?"
+            update = (
+                f"UPDATE submitted_assignment SET extension = ? WHERE assignment_id = {_ASSIGNMENT} AND student_id = ?"
+            )
             if not self._db.execute(update, values).rowcount:
                 self._db.execute(
                     f"""INSERT OR REPLACE INTO clusterlab_extension (extension, assignment_id, student_id)
@@ -99,7 +103,9 @@ class Gradebook:
                 ([page, assignment, student] for student, page in pages.items()),
             )
 
-    def record(self, assignment: str, result: Result, handed_in: datetime | None, hand_in: str, rules: str) -> list[str]:
+    def record(
+        self, assignment: str, result: Result, handed_in: datetime | None, hand_in: str, rules: str
+    ) -> list[str]:
         """Stores one submission in one transaction. Returns the automatic marks that new rules have changed."""
         db = self._db
         with db:
@@ -114,7 +120,7 @@ class Gradebook:
             ).fetchone()
             add_missing_rows(db, "id", submission)
             before = db.execute("SELECT * FROM clusterlab_result WHERE submission_id = ?", [submission]).fetchone()
-            old = json.loads(before["result"]) if before else {"problem": "", "marks": []}
+            old: dict[str, Any] = json.loads(before["result"]) if before else {"problem": "", "marks": []}
             answers = self._write_marks(submission, result, hand_in, json.loads(before["answers"]) if before else {})
             if bool(result.problem) != bool(old["problem"]):
                 self._flag(submission, bool(result.problem))
@@ -129,7 +135,9 @@ class Gradebook:
         self._db.execute("UPDATE submitted_notebook SET flagged = ? WHERE assignment_id = ?", [flagged, submission])
 
     def _row_ids(self, table: str, submission: str) -> dict[tuple[str, str], str]:
-        rows = self._db.execute(f"SELECT n.name, c.name, t.id {_CELL_ROWS.format(table=table)} WHERE s.id = ?", [submission])
+        rows = self._db.execute(
+            f"SELECT n.name, c.name, t.id {_CELL_ROWS.format(table=table)} WHERE s.id = ?", [submission]
+        )
         return {(notebook, cell): row_id for notebook, cell, row_id in rows}
 
     def _write_marks(self, submission: str, result: Result, hand_in: str, seen: dict[str, Any]) -> dict[str, Any]:
@@ -146,7 +154,8 @@ class Gradebook:
                 if changed and set_aside(self._db, mark.name, reason, "id IN (?, ?)", [grade, comment]):
                     self._flag(submission, True)
             self._db.execute(
-                "UPDATE grade SET auto_score = ?1, needs_manual_grade = (?1 IS NULL AND manual_score IS NULL) WHERE id = ?2",
+                """UPDATE grade SET auto_score = ?1, needs_manual_grade = (?1 IS NULL AND manual_score IS NULL)
+                WHERE id = ?2""",
                 [mark.score, grade],
             )
             automatic = None if mark.attempted or result.problem else "No response."
@@ -165,7 +174,7 @@ class Gradebook:
         grades = cells("grade", "auto_score, manual_score, extra_credit")
         comments = cells("comment", "manual_comment")
         asides = self._set_aside_notes()
-        students, due = self.students(), self.due(assignment)
+        students, due = self.students(student), self.due(assignment)
         standings, penalties = {}, []
         for row in self._db.execute(
             f"""SELECT s.*, result FROM submitted_assignment s JOIN clusterlab_result ON submission_id = s.id
@@ -199,8 +208,14 @@ class Gradebook:
     def _set_aside_notes(self) -> dict[str, list[str]]:
         notes = defaultdict(list)
         for row in self._db.execute("SELECT * FROM clusterlab_set_aside"):
-            parts = [f"{name.replace('_', ' ')} {row[name]!r}" for name in ("score", "extra_credit", "comment") if row[name] is not None]
-            notes[row["submission_id"]].append(f"set aside: manual {', '.join(parts)} on {row['cell']}; {row['reason']}")
+            parts = [
+                f"{name.replace('_', ' ')} {row[name]!r}"
+                for name in ("score", "extra_credit", "comment")
+                if row[name] is not None
+            ]
+            notes[row["submission_id"]].append(
+                f"set aside: manual {', '.join(parts)} on {row['cell']}; {row['reason']}"
+            )
         return notes
 
 

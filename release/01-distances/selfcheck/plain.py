@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import sys
-from collections.abc import Iterator, Mapping, MappingView
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 MAX_ITEMS = 200_000
 MAX_DEPTH = 12
 _SCALARS = (bool, int, float, str, type(None))
+_CONVERSIONS: list[tuple[Any, Any]] = [(numbers.Integral, int), (numbers.Real, float), (str, str)]
 _CONTAINERS = {"tuple": tuple, "list": list, "set": set}
 _TYPE_CODES = {code: np.dtype(code) for code in "?bhilqBHILQefd"}
 
@@ -54,12 +55,12 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
         return _encode_array(value, budget, depth)
     if isinstance(value, np.bool_):
         return bool(value)
-    for kind, convert in ((numbers.Integral, int), (numbers.Real, float), (str, str)):
+    for kind, convert in _CONVERSIONS:
         if isinstance(value, kind):
             return convert(value)
     if isinstance(value, numbers.Complex):
         return ["complex", float(value.real), float(value.imag)]
-    if isinstance(value, tuple | list | set | frozenset | range | Iterator | MappingView):
+    if isinstance(value, tuple | list | set | frozenset | range | Iterator | KeysView | ValuesView):
         tag = "tuple" if isinstance(value, tuple) else "set" if isinstance(value, set | frozenset) else "list"
         return [tag, [_encode(item, budget, depth + 1) for item in value]]
     if isinstance(value, Mapping):

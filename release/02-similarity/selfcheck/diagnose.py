@@ -104,13 +104,17 @@ def diagnose(trials: list[Trial], names: Names, known: Iterable[KnownMistake], s
             f"It reads the global variable `{names.variables[0]}` and never uses its parameter `{names.unused[0]}`.",
         )
     results = [_first_draw(trial) for trial in wrong if not trial.call.error]
-    if results and all(got is None for got, _ in results):
+    if results and all(trial.call.error or _first_draw(trial)[0] is None for trial in trials):
         if any(trial.call.printed for trial in wrong):
-            return Hint("no-return", "It prints its result but returns nothing. `print` only shows a value: `return` it.")
+            return Hint(
+                "no-return", "It prints its result but returns nothing. `print` only shows a value: `return` it."
+            )
         return Hint("no-return", "It returns nothing (None). Does every path through it end in `return`?")
     for mistake in known:
         if _behaves_like(mistake, trials, same):
             return Hint(mistake.id, mistake.hint)
+    if results and all(got is None for got, _ in results):
+        return Hint("no-return", "For this input it returns nothing (None). Does every path end in `return`?")
     if errors:
         return _error_hint(errors[0])
     if names.rebound:
@@ -123,11 +127,8 @@ def diagnose(trials: list[Trial], names: Names, known: Iterable[KnownMistake], s
 
 
 def _rebound(names: Names) -> Hint:
-    name = names.rebound[0]
-    return Hint(
-        "rebound-name",
-        f"Another line of the notebook rebinds the name `{name}`, which this function needs. Rename that variable.",
-    )
+    line = f"The line `{names.rebindings[0]}`" if names.rebindings else "Another line of the notebook"
+    return Hint("rebound-name", f"{line} rebinds the name `{names.rebound[0]}`, which this function needs. Rename it.")
 
 
 def _first_draw(trial: Trial) -> tuple[Any, Any]:

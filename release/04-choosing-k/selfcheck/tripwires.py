@@ -6,11 +6,13 @@ import functools
 import inspect
 import pkgutil
 import sys
+import types
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
 _ABSENT = object()
+_FACTORIES = (classmethod, staticmethod, types.ClassMethodDescriptorType)
 
 
 class Tripwires:
@@ -49,7 +51,10 @@ class Tripwires:
         kind = routine if inspect.isclass(routine) else type(routine)
         if not _methods(kind):
             # A compiled class cannot be changed in place.
-            return type(kind.__name__, (kind,), {"__init__": self._counting(kind.__init__, names)})
+            factories = [name for name in dir(kind) if isinstance(inspect.getattr_static(kind, name), _FACTORIES)]
+            factories = [name for name in factories if not name.startswith("_")]
+            members = {name: staticmethod(self._counting(getattr(kind, name), names)) for name in factories}
+            return type(kind.__name__, (kind,), {**members, "__init__": self._counting(kind.__init__, names)})
         for method in _methods(kind):
             self._wrap_method(kind, method, names)
         return routine

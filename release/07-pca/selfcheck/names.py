@@ -21,6 +21,8 @@ class Names:
     """Notebook variables that it reads, defined or not."""
     rebound: list[str] = field(default_factory=list)
     """Names of functions or modules that it uses, and that the notebook gave another meaning."""
+    rebindings: list[str] = field(default_factory=list)
+    """The lines that did so, where known."""
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -47,7 +49,8 @@ def inspect_names(function: Any, namespace: dict[str, Any], tools: Collection[st
             read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     names.unused = [name for name in code.co_varnames[: code.co_argcount] if name not in read]
 
-    waiting, seen = [code], set()
+    waiting = [code]
+    seen: set[str] = set()
     while waiting:
         current = waiting.pop()
         for name in sorted({step.argval for step in _instructions(current) if step.opname == "LOAD_GLOBAL"} - seen):

@@ -49,7 +49,8 @@ def inspect_names(function: Any, namespace: dict[str, Any], tools: Collection[st
             read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     names.unused = [name for name in code.co_varnames[: code.co_argcount] if name not in read]
 
-    waiting, seen = [code], set()
+    waiting = [code]
+    seen: set[str] = set()
     while waiting:
         current = waiting.pop()
         for name in sorted({step.argval for step in _instructions(current) if step.opname == "LOAD_GLOBAL"} - seen):

@@ -1,0 +1,47 @@
+"""The `grade` command."""
+
+import json
+from pathlib import Path
+
+import click
+
+from autograder.commands.common import jobs_option, open_course
+from autograder.errors import UserError
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("download", required=False, type=click.Path(path_type=Path), metavar="[ZIP_OR_FOLDER]")
+@jobs_option
+@click.option("--force", is_flag=True, help="Grade unchanged hand-ins too.")
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option("--no-sandbox", is_flag=True, help="Run students' code unprotected, with all your rights.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
+def grade(
+    assignment: str,
+    download: Path | None,
+    jobs: int | None,
+    force: bool,
+    as_json: bool,
+    no_sandbox: bool,
+    scheduler: str | None,
+) -> None:
+    """Collect and grade hand-ins; write feedback and the class report."""
+    from autograder import grading
+    from autograder.commands.display import progress_bar, show_summary
+    from autograder.intake.hand_in import students_with_hand_in
+
+    course = open_course()
+    assignment = course.assignment(assignment)
+    with course.locked():
+        if not students_with_hand_in(course, assignment):
+            raise UserError(
+                f"Nobody has handed in {assignment} yet. Name a zip or a folder of notebooks, "
+                f"or put them in {course.submitted.name}/STUDENT/{assignment}/."
+            )
+        options = grading.Options(jobs, force, not no_sandbox, scheduler)
+        summary = grading.grade(course, assignment, options, progress=progress_bar)
+    show_summary(course, assignment, summary, stderr=as_json)
+    if as_json:
+        students = {student: standing.as_json() for student, standing in summary.standings.items()}
+        click.echo(json.dumps({"assignment": assignment, "students": students}))

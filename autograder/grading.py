@@ -1,0 +1,98 @@
+"""The coordinator: intake -> run -> judge -> record -> pages. It alone writes the gradebook."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from autograder.course import Course
+from autograder.intake.hand_in import HandIn, read_hand_in, students_with_hand_in
+from autograder.intake.history import keep_version
+from autograder.judge.job import Graded, Job
+from autograder.judge.pool import GradedHandIns, grade_locally
+from autograder.master import current_master
+from autograder.pages.publish import Pages
+from autograder.processes import core_count
+from autograder.record.autograded import write_autograded
+from autograder.record.gradebook import Gradebook
+from autograder.record.standing import Standing
+from autograder.run.lockdown import require_sandbox
+from autograder.run.scratch import workspace
+
+Progress = Callable[[GradedHandIns, int], Iterable[tuple[HandIn, Graded]]]
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int | None = None
+    force: bool = False
+    sandbox: bool = True
+    scheduler: str | None = None
+
+
+@dataclass
+class Summary:
+    standings: dict[str, Standing] = field(default_factory=dict)
+    graded: list[str] = field(default_factory=list)
+    """The students who were graded in this run."""
+    changes: dict[str, list[str]] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)
+    """The names of the students in the gradebook who have not handed in."""
+
+
+def grade(
+    course: Course,
+    assignment: str,
+    options: Options,
+    students: list[str] | None = None,
+    progress: Progress = lambda results, total: results,
+) -> Summary:
+    """Grades the hand-ins that are new or changed, or whose checks have changed."""
+    summary = Summary()
+    with course.locked(), Gradebook(course) as gradebook, workspace(course.private_folder() / "workspace") as folder:
+        master = current_master(course, assignment)
+        gradebook.sync_assignment(master)
+        job = Job.of(course, master, options.sandbox)
+        rules, known = job.rules, gradebook.fingerprints(assignment)
+
+        def is_current(student: str) -> bool:
+            written = all(
+                (course.autograded / student / assignment / f"{nb.name}.ipynb").exists() for nb in master.notebooks
+            )
+            recorded = known.get(student, ("", ""))
+            return written and recorded[1] == rules and recorded[0] == read_hand_in(course, assignment, student).digest
+
+        students = students_with_hand_in(course, assignment) if students is None else students
+        summary.graded = [student for student in students if options.force or not is_current(student)]
+        hand_ins = (read_hand_in(course, assignment, student) for student in summary.graded)
+        if options.scheduler and summary.graded:
+            from autograder.judge.cluster import grade_on_cluster
+
+            results = grade_on_cluster(job, hand_ins, options.scheduler)
+        else:
+            if summary.graded and options.sandbox:
+                require_sandbox()
+            results = grade_locally(job, hand_ins, min(options.jobs or core_count(), len(summary.graded) or 1), folder)
+
+        pages = Pages(course, master, gradebook)
+        with contextlib.closing(results):
+            for hand_in, graded in progress(results, len(summary.graded)):
+                if changes := _record(course, assignment, gradebook, hand_in, graded, rules):
+                    summary.changes[hand_in.student] = changes
+                pages.write_feedback(gradebook.standings(assignment, hand_in.student)[hand_in.student], hand_in.stamps)
+        summary.standings, summary.missing = pages.refresh()
+    return summary
+
+
+def _record(
+    course: Course, assignment: str, gradebook: Gradebook, hand_in: HandIn, graded: Graded, rules: str
+) -> list[str]:
+    try:
+        handed_in = hand_in.time
+    except ValueError:
+        handed_in = None
+        graded.result.notes.append("timestamp.txt cannot be read, so the hand-in counts as on time")
+    # Files first: if the run dies in between, the gradebook still says that this student is to be graded.
+    keep_version(course, assignment, hand_in)
+    folder = course.autograded / hand_in.student / assignment
+    write_autograded(folder, graded.files | hand_in.stamps, course.release / assignment)
+    return gradebook.record(assignment, graded.result, handed_in, hand_in.digest, rules)

@@ -1,0 +1,79 @@
+"""Reads zip files into memory, and refuses each entry that could do harm."""
+
+import io
+import lzma
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from autograder.intake.hand_in import MAX_DEPTH, MAX_FILES, HandIn, is_clutter
+from autograder.settings import MEGABYTE, Limits
+
+MAX_NESTING = 2
+MAX_NAME_BYTES = 240
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
+
+
+def entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
+    return PurePosixPath(entry.filename.replace("\\", "/")).parts
+
+
+def _objection(entry: zipfile.ZipInfo, room: float, limits: Limits) -> str:
+    parts = entry_parts(entry)
+    if ".." in parts or parts[0].startswith("/") or parts[0].endswith(":"):
+        return "points outside the zip"
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return "is a link"
+    if len(parts) > MAX_DEPTH or any(len(part.encode(errors="replace")) > MAX_NAME_BYTES for part in parts):
+        return "has too long a name"
+    if entry.file_size > room:
+        return f"is too large: a hand-in may hold {limits.hand_in_mb:g} MB"
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # Python unpacks the others without a bound on memory.
+        return "uses a compression other than zip's usual one"
+    return ""
+
+
+def read_entries(
+    archive: zipfile.ZipFile, entries: Iterable[tuple[str, zipfile.ZipInfo]], hand_in: HandIn, limits: Limits
+) -> None:
+    """Adds each entry to the hand-in under the given name, or to its refusals."""
+    room = limits.hand_in_mb * MEGABYTE - sum(map(len, hand_in.files.values()))
+    for name, entry in entries:
+        parts = entry_parts(entry)
+        if entry.is_dir() or not parts or (".." not in parts and any(map(is_clutter, parts))):
+            continue
+        if len(hand_in.files) + len(hand_in.refused) > MAX_FILES:
+            hand_in.refused.append(f"{name[:200]} and what follows it: more than {MAX_FILES} files")
+            return
+        if objection := _objection(entry, room, limits):
+            hand_in.refused.append(f"{name[:200]} {objection}")
+            continue
+        room -= entry.file_size
+        try:
+            with archive.open(entry) as file:
+                content = file.read(entry.file_size + 1)
+        except ZIP_ERRORS as error:
+            hand_in.refused.append(
+                f"{name} cannot be unpacked: {'it has a password' if entry.flag_bits & 1 else error}"
+            )
+            continue
+        while hand_in.files.get(name, content) != content:
+            name = str(PurePosixPath(name).with_name("again-" + PurePosixPath(name).name))
+        hand_in.files[name] = content
+
+
+def unzipped(hand_in: HandIn, limits: Limits) -> HandIn:
+    """The hand-in with each zip replaced by a folder of that name."""
+    result = HandIn(hand_in.student, dict(hand_in.files), list(hand_in.refused))
+    for _ in range(MAX_NESTING):
+        for name in [name for name in result.files if name.lower().endswith(".zip")]:
+            try:
+                with zipfile.ZipFile(io.BytesIO(result.files.pop(name))) as archive:
+                    entries = ((f"{name}/{'/'.join(entry_parts(each))}", each) for each in archive.infolist())
+                    read_entries(archive, entries, result, limits)
+            except ZIP_ERRORS:
+                result.refused.append(f"{name} is not a whole zip file")
+    return result

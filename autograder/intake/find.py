@@ -1,0 +1,120 @@
+"""Decides by content, not by name, which handed-in file is which of the assignment's notebooks."""
+
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from autograder.errors import Unreadable
+from autograder.intake.archives import unzipped
+from autograder.intake.hand_in import HandIn
+from autograder.intake.parse import Cell, normalised, parse_notebook
+from autograder.master import Master, MasterNotebook
+from autograder.settings import Limits
+
+MAX_CANDIDATES = 20
+MIN_SHARED_TEXT = 0.3
+
+Signature = frozenset[tuple[str, str]]
+
+
+@dataclass
+class Found:
+    notebooks: dict[str, list[Cell]] = field(default_factory=dict)
+    extras: dict[str, bytes] = field(default_factory=dict)
+    """The student's other files, named as the notebook sees them."""
+    notes: list[str] = field(default_factory=list)
+
+
+def signature(cells: list[Cell]) -> Signature:
+    marks = {("text", normalised(cell.source)) for cell in cells if cell.source.strip()}
+    marks |= {("id", cell.grade_id) for cell in cells if cell.grade_id}
+    return frozenset(marks | {("def", name) for cell in cells for name in cell.functions})
+
+
+def other_assignments(release: Path, assignment: str, limits: Limits) -> list[tuple[str, Signature]]:
+    paths = [path for path in sorted(release.glob("[!.]*/*.ipynb")) if path.parent.name != assignment]
+    return [(path.parent.name, signature(parse_notebook(path.name, path.read_bytes(), limits))) for path in paths]
+
+
+class Finder:
+    def __init__(self, master: Master, others: list[tuple[str, Signature]], limits: Limits) -> None:
+        self._master, self._others, self._limits = master, others, limits
+        self._blank = {notebook.name: _as_released(notebook) for notebook in master.notebooks}
+        self._signatures = {name: signature(cells) for name, cells in self._blank.items()}
+
+    def find(self, hand_in: HandIn) -> Found:
+        hand_in = unzipped(hand_in, self._limits)
+        names = [name for name, content in hand_in.files.items() if _may_be_notebook(name, content)]
+        if len(names) > MAX_CANDIDATES:
+            raise Unreadable(f"the hand-in holds more than {MAX_CANDIDATES} notebooks")
+        candidates: dict[str, dict[str, list[Cell]]] = {name: {} for name in self._blank}
+        problems = list(hand_in.refused)
+        for file in names:
+            try:
+                cells = parse_notebook(file, hand_in.files[file], self._limits)
+                candidates[self._which(file, cells)][file] = cells
+            except Unreadable as problem:
+                problems.append(str(problem))
+
+        found, folder = Found(notes=[f"refused: {problem}" for problem in problems]), PurePosixPath()
+        for notebook, files in candidates.items():
+            name = self._choose(notebook, files)
+            if name is None and (problems or not any(candidates.values())):
+                raise Unreadable("; ".join(problems[:3]) or _nothing_usable(list(hand_in.files)))
+            if name is None:
+                found.notes.append(f"{notebook}.ipynb was not handed in, so it earns nothing")
+                continue
+            # The work may well be in the file that could not be read.
+            if (lost := [each for each in problems if ".ipynb" in each]) and self._is_untouched(notebook, files[name]):
+                raise Unreadable(f"{name} holds no answers, and {lost[0]}")
+            found.notebooks[notebook], folder = files[name], PurePosixPath(name).parent
+            if name != f"{notebook}.ipynb":
+                found.notes.append(f"repaired: graded {name} as {notebook}.ipynb")
+        for name, content in hand_in.files.items():
+            if name not in names and folder in PurePosixPath(name).parents:
+                found.extras[str(PurePosixPath(name).relative_to(folder))] = content
+        return found
+
+    def _which(self, name: str, cells: list[Cell]) -> str:
+        marks = signature(cells)
+        stem = PurePosixPath(name).stem
+        best = max(self._master.notebooks, key=lambda nb: (len(marks & self._signatures[nb.name]), nb.name == stem))
+        own = self._signatures[best.name]
+        fit, other = max(((len(marks & theirs), other) for other, theirs in self._others), default=(0, ""))
+        if fit > 1.5 * len(marks & own) + 1:
+            raise Unreadable(f"{name} is the notebook of another assignment, {other}")
+        answers = {("id", cell.grade_id) for cell in best.cells if cell.role in ("answer", "written", "test")}
+        answers |= {mark for mark in own if mark[0] == "def"}
+        texts = {mark for mark in own if mark[0] == "text"}
+        if not marks & answers and len(marks & texts) < MIN_SHARED_TEXT * len(texts):
+            raise Unreadable(f"{name} holds none of the exercises of {self._master.name}")
+        return best.name
+
+    def _is_untouched(self, notebook: str, cells: list[Cell]) -> bool:
+        return set(_texts(cells)) <= set(_texts(self._blank[notebook]))
+
+    def _choose(self, notebook: str, files: dict[str, list[Cell]]) -> str | None:
+        names = sorted(files, key=lambda name: (name != f"{notebook}.ipynb", name))
+        worked = [name for name in names if not self._is_untouched(notebook, files[name])]
+        if different := [name for name in worked[1:] if _texts(files[name]) != _texts(files[worked[0]])]:
+            raise Unreadable(f"two different notebooks were handed in: {worked[0]} and {different[0]}; remove one")
+        return next(iter(worked or names), None)
+
+
+def _as_released(notebook: MasterNotebook) -> list[Cell]:
+    return [Cell(cell.cell_type, cell.released, cell.id, cell.grade_id) for cell in notebook.cells]
+
+
+def _texts(cells: list[Cell]) -> list[str]:
+    return [normalised(cell.source) for cell in cells if cell.source.strip()]
+
+
+def _may_be_notebook(name: str, content: bytes) -> bool:
+    looks_like_one = b"{" in content[:8] and b'"cell_type"' in content and b'"cells"' in content
+    return ".ipynb" in PurePosixPath(name).name.lower() or looks_like_one
+
+
+def _nothing_usable(names: list[str]) -> str:
+    if not names:
+        return "no notebook was handed in: the folder is empty, or holds only checkpoint copies"
+    described = [f"{name} (a PDF)" if name.lower().endswith(".pdf") else name for name in names[:4]]
+    return f"no notebook was handed in, only {', '.join(described)}"

@@ -1,0 +1,98 @@
+"""Reads `submitted/<student>/<assignment>/`. It is never changed, and links in it are never followed."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from dateutil import parser, tz
+
+from autograder.course import Course
+from autograder.files import digest
+from autograder.settings import MEGABYTE, Limits
+
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
+"""nbgrader's exchange finds a student's feedback by it."""
+MAX_FILES = 1000
+MAX_DEPTH = 12
+_CLUTTER = {"__MACOSX", "__pycache__", "selfcheck", "feedback", "Thumbs.db", "desktop.ini"}
+
+
+@dataclass
+class HandIn:
+    student: str
+    files: dict[str, bytes] = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)
+    """Each entry that was not read, with the reason."""
+    stamps: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def digest(self) -> str:
+        return digest(*(part for pair in sorted((self.files | self.stamps).items()) for part in pair), *self.refused)
+
+    @property
+    def time(self) -> datetime | None:
+        """Raises ValueError if there is a timestamp that cannot be read."""
+        return parse_timestamp(self.stamps[TIMESTAMP].decode("utf-8-sig")) if TIMESTAMP in self.stamps else None
+
+
+def parse_timestamp(text: str) -> datetime:
+    """nbgrader's format: a date, a time, and a zone's name or offset. No zone means UTC."""
+    *clock, last = text.split() or [""]
+    zone = tz.gettz(last) if len(clock) == 2 and last[0].isalpha() else None
+    try:
+        moment = parser.parse(" ".join(clock) if zone else text)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=zone or UTC)).astimezone(UTC)
+    except OverflowError as error:
+        raise ValueError(text) from error
+
+
+def is_clutter(name: str) -> bool:
+    return name in _CLUTTER or (name.startswith(".") and name != ".") or name.endswith("-checkpoint.ipynb")
+
+
+def students_with_hand_in(course: Course, assignment: str) -> list[str]:
+    names = os.listdir(course.submitted) if course.submitted.is_dir() else []
+    return sorted(
+        name for name in names if not name.startswith(".") and (course.submitted / name / assignment).is_dir()
+    )
+
+
+def read_hand_in(course: Course, assignment: str, student: str) -> HandIn:
+    hand_in = read_folder(course.submitted / student / assignment, student, course.settings.limits)
+    hand_in.stamps = {name: hand_in.files.pop(name) for name in (TIMESTAMP, SECRET) if name in hand_in.files}
+    return hand_in
+
+
+def read_folder(folder: Path, student: str, limits: Limits) -> HandIn:
+    hand_in = HandIn(student)
+    if folder.is_symlink():
+        hand_in.refused.append(f"{folder.name} is a link")
+        return hand_in
+    room = limits.hand_in_mb * MEGABYTE
+    waiting = [folder]
+    for current in waiting:
+        # Notebooks first, so that bulky extras cannot crowd them out.
+        for path in sorted(current.iterdir(), key=lambda path: (path.suffix != ".ipynb", path.name)):
+            name = path.relative_to(folder).as_posix().encode(errors="replace").decode()
+            if is_clutter(path.name):
+                continue
+            if len(hand_in.files) + len(hand_in.refused) + len(waiting) > MAX_FILES:
+                hand_in.refused.append(f"{name} and what follows it: more than {MAX_FILES} files")
+                return hand_in
+            try:
+                status = path.lstat()
+                if stat.S_ISDIR(status.st_mode) and name.count("/") < MAX_DEPTH and os.access(path, os.R_OK | os.X_OK):
+                    waiting.append(path)
+                elif not stat.S_ISREG(status.st_mode):
+                    hand_in.refused.append(f"{name} is {'a link' if path.is_symlink() else 'not an ordinary file'}")
+                elif status.st_size > room:
+                    hand_in.refused.append(f"{name} is too large: a hand-in may hold {limits.hand_in_mb:g} MB")
+                else:
+                    hand_in.files[name] = path.read_bytes()
+                    room -= status.st_size
+            except OSError as error:
+                hand_in.refused.append(f"{name} cannot be read: {error.strerror}")
+    return hand_in

@@ -1,0 +1,49 @@
+"""What a judge needs in order to grade one assignment, and what it gives back."""
+
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.files import digest, digest_files, files_under
+from autograder.master import Master
+from autograder.results import Result
+from autograder.settings import Limits
+
+
+@dataclass(frozen=True)
+class Job:
+    master: Master
+    solutions: Path
+    """This assignment's folder. The generators lie in `datasets/`, beside its parent."""
+    release: Path
+    """The folder of all releases."""
+    secrets: list[Path]
+    seed: str
+    limits: Limits
+    sandbox: bool
+    cache: Path
+
+    @classmethod
+    def of(cls, course: Course, master: Master, sandbox: bool) -> "Job":
+        secrets = [course.root, course.source, course.submitted, course.autograded, course.feedback, course.gradebook]
+        secrets += [Path(course.config.Exchange.root)] if "root" in course.config.Exchange else []
+        limits, cache = course.settings.limits, course.private_folder() / "fonts"
+        return cls(master, course.solutions / master.name, course.release, secrets, course.seed, limits, sandbox, cache)
+
+    @property
+    def check_files(self) -> list[Path]:
+        return [*files_under(self.solutions), *files_under(self.solutions.parents[1] / "datasets")]
+
+    @property
+    def rules(self) -> str:
+        """Changes whenever a mark could."""
+        checks = digest_files(path for path in self.check_files if path.suffix not in (".md", ".toml"))
+        return digest(self.master.built_from, checks, self.seed, repr(self.limits), version("clusterlab"))
+
+
+@dataclass
+class Graded:
+    result: Result
+    files: dict[str, bytes] = field(default_factory=dict)
+    """For `autograded/`: the notebooks as they ran, and the pictures that they show."""

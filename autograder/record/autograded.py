@@ -1,0 +1,116 @@
+"""The notebooks in `autograded/`. Formgrader shows them unsanitised, so students' text is made harmless here."""
+
+import contextlib
+import json
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.files import write_atomically
+from autograder.intake.repair import GradedCell
+from autograder.judge.job import Graded
+from autograder.master import CHECK_PREFIX, Master, MasterNotebook
+from autograder.results import Mark, Result
+
+if TYPE_CHECKING:
+    from autograder.run.notebook import StepResult
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif")
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif")
+# Invisible, yet it keeps a browser from reading a tag and MathJax from reading a command.
+_JOINER = "\u2060"
+_ACTIVE = re.compile(
+    r"(<)(?=[A-Za-z/!?])|(\\)(?=href|require|style|class|cssId|unicode|def|let|newcommand)|(```)(?=\s*mermaid)"
+)
+_IMAGE = re.compile(r"!\[(?:[\w .,-]*\]\((attachment:)?([\w .-]+)\))?")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
+
+
+def as_text(markdown: str, attachments: dict[str, Any]) -> str:
+    def image(match: re.Match[str]) -> str:
+        local = match[2] and (match[2] in attachments if match[1] else match[2].lower().endswith(IMAGE_SUFFIXES))
+        return match[0] if local else f"!{_JOINER}{match[0][1:]}"
+
+    return _IMAGE.sub(image, _ACTIVE.sub(lambda match: match[0] + _JOINER, markdown))
+
+
+def _pictures(attachments: dict[str, Any]) -> dict[str, Any]:
+    pictures = {}
+    for name, bundle in attachments.items():
+        for kind in _IMAGE_TYPES if isinstance(bundle, dict) else ():
+            data = "".join(map(str, bundle[kind])) if isinstance(bundle.get(kind), list) else bundle.get(kind)
+            if isinstance(data, str) and _BASE64.fullmatch(data):
+                pictures[name] = {kind: data}
+    return pictures
+
+
+def _stream(text: str) -> list[dict[str, Any]]:
+    return [{"output_type": "stream", "name": "stdout", "text": text}] if text else []
+
+
+def _outputs(result: "StepResult | None", mark: Mark | None) -> list[dict[str, Any]]:
+    outputs = []
+    if result is not None:
+        call = result.call
+        outputs += _stream(result.output)
+        outputs += [{"output_type": "display_data", "metadata": {}, "data": {"image/png": x}} for x in result.figures]
+        outputs += _stream(f"\n{call.error}: {call.detail} {call.place}\n" if call.error else "")
+    if mark is not None and mark.kind != "written":
+        lines = [f"{'✓' if check.passed else '✗'} {check.title}" for check in mark.checks]
+        outputs += _stream("\n".join([*lines, mark.message]).strip())
+        # nbgrader reads a test cell's value as its score, and takes no value as full marks.
+        score = {"text/plain": str(float(mark.score or 0))}
+        outputs.append({"output_type": "execute_result", "execution_count": None, "metadata": {}, "data": score})
+    return outputs
+
+
+def autograded_notebook(
+    notebook: MasterNotebook, cells: list[GradedCell], results: dict[int, "StepResult"], marks: list[Mark]
+) -> bytes:
+    by_cell = {mark.cell: mark for mark in marks}
+    written = []
+    for position, cell in enumerate(cells):
+        metadata = cell.master.metadata if cell.master else {}
+        entry: dict[str, Any] = {
+            "id": f"cell-{position}",
+            "cell_type": cell.cell_type,
+            "metadata": metadata,
+            "source": cell.source,
+        }
+        if cell.cell_type == "code":
+            mark = by_cell.get(cell.master.grade_id) if cell.master else None
+            entry |= {"execution_count": None, "outputs": _outputs(results.get(position), mark)}
+        elif cell.by_student:
+            pictures = _pictures(cell.attachments)
+            entry |= {"cell_type": "markdown", "source": as_text(cell.source, pictures), "attachments": pictures}
+        elif cell.attachments:
+            entry["attachments"] = cell.attachments
+        written.append(entry)
+    return json.dumps({"cells": written, "metadata": notebook.metadata, "nbformat": 4, "nbformat_minor": 5}).encode()
+
+
+def unreadable(master: Master, result: Result) -> Graded:
+    """No marks, and the blank notebooks, so that the teacher can enter marks in Formgrader."""
+    graded = Graded(result)
+    for notebook in master.notebooks:
+        cells = [GradedCell("markdown", f"**Needs attention:** {result.problem}")]
+        for cell in notebook.cells:
+            cells.append(GradedCell(cell.cell_type, cell.released, cell, False, attachments=cell.attachments))
+            kind: Any = {"check": "exercise", "test": "test", "written": "written", "task": "written"}.get(cell.role)
+            if kind:
+                name = cell.grade_id.removeprefix(CHECK_PREFIX) if kind == "exercise" else cell.grade_id
+                result.marks.append(Mark(name, cell.points, None, kind, notebook.name, cell.grade_id, answer_cell=name))
+        graded.files[f"{notebook.name}.ipynb"] = autograded_notebook(notebook, cells, {}, [])
+    return graded
+
+
+def write_autograded(folder: Path, files: dict[str, bytes], release: Path) -> None:
+    """Links stand in for the release's data, which would otherwise be copied for every student."""
+    shared = {name for name in os.listdir(release) if not name.endswith(".ipynb")}
+    for name, content in files.items():
+        if name not in shared:
+            write_atomically(folder / name, content)
+    for name in shared:
+        with contextlib.suppress(OSError):
+            (folder / name).symlink_to(os.path.relpath(release / name, folder))

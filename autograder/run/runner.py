@@ -1,0 +1,207 @@
+"""The student's process: runs cells, then calls functions for the judge. Nothing that it says is trusted."""
+
+import ast
+import base64
+import builtins
+import contextlib
+import faulthandler
+import inspect
+import io
+import linecache
+import numbers
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import IO, Any
+
+import numpy as np
+
+from autograder.run import statements
+from autograder.run.channel import StudentEnd
+from autograder.run.shell import fix_randomness
+from autograder.selfcheck import plain
+from autograder.selfcheck.calling import Sink, describe_error, report_call
+from autograder.selfcheck.names import inspect_names
+from autograder.selfcheck.tripwires import Tripwires
+
+MAX_FIGURES = 4
+_RECURSION_LIMIT = 1000
+
+
+def serve(connection: socket.socket, last_words: IO[bytes], shell: Any, tripwires: Tripwires) -> None:
+    # Written from C, so that even a crash or a loop in compiled code names its line.
+    faulthandler.enable(last_words, all_threads=False)
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGUSR1, last_words, all_threads=False, chain=True)
+    sys.path.insert(0, os.getcwd())
+    channel = StudentEnd(connection)
+    runner = Runner(channel, shell, tripwires)
+    fix_randomness()
+    channel.send({"number": 0})
+    while request := channel.receive():
+        number, operation, arguments = request
+        channel.send({**getattr(runner, operation)(*arguments), "number": number})
+
+
+class Runner:
+    def __init__(self, channel: StudentEnd, shell: Any, tripwires: Tripwires) -> None:
+        self._channel = channel
+        self._shell = shell
+        self._tripwires = tripwires
+        self._namespace: dict[str, Any] = shell.user_ns
+        self._own: dict[str, Any] = {}
+        """The last function that the notebook itself defined under each name."""
+        self._broken: dict[str, dict[str, str]] = {}
+        self._postponed: dict[str, tuple[ast.stmt, str]] = {}
+        self._tools: set[str] = set()
+        self._bound_by: dict[str, tuple[str, int]] = {}
+        self._answers: dict[str, Any] = {}
+
+    def cell(self, number: int, source: str, mode: str, skipped: set[int], room: int, capture: bool) -> dict[str, Any]:
+        """`mode` is `strict` (stop at an error), `lenient`, `definitions` or `imports`."""
+        filename = f"<cell {number}>"
+        linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+        wanted = {"definitions": statements.is_definition, "imports": statements.is_import}.get(mode)
+        report: dict[str, Any] = {}
+        sink, value = Sink(room), None
+        with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(sink):
+            for position, statement in enumerate(statements.split(source, self._shell.transform_cell)):
+                if position in skipped or (wanted and isinstance(statement, ast.stmt) and not wanted(statement)):
+                    continue
+                if mode != "strict":
+                    self._channel.send({"at": position})
+                value, error = self._statement(statement, filename)
+                if error.get("error") == "MemoryError" or (error and not report):
+                    report = dict(error)
+                if error and (mode == "strict" or error["error"] == "MemoryError"):
+                    break
+            if value is not None and not source.rstrip().endswith(";"):
+                report |= _describe_value(value, capture)
+        return {
+            **report,
+            "output": sink.text + ("\n[output cut]" if sink.room < 0 else ""),
+            "figures": _figures(capture),
+        }
+
+    def _statement(self, statement: ast.stmt | statements.Unparsable, filename: str) -> tuple[Any, dict[str, str]]:
+        if isinstance(statement, statements.Unparsable):
+            self._broken[statement.defines] = _describe_syntax_error(statement.error, filename)
+            return None, self._broken[statement.defines]
+        name = statement.name if isinstance(statement, ast.FunctionDef) else ""
+        blank = statements.is_blank(statement)
+        if blank and name in self._own:
+            return None, {}
+        before = dict(self._namespace)
+        try:
+            if isinstance(statement, ast.Expr):
+                return eval(compile(ast.Expression(statement.value), filename, "eval"), self._namespace), {}
+            exec(compile(ast.Module([statement], []), filename, "exec"), self._namespace)
+        except BaseException as error:
+            is_syntax = isinstance(error, SyntaxError)
+            found = _describe_syntax_error(error, filename) if is_syntax else describe_error(error)  # type: ignore[arg-type]
+            if name and not blank:
+                self._broken[name], self._postponed[name] = found, (statement, filename)
+            return None, found
+        finally:
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+            if not blank:
+                self._note_bindings(before, filename, statement.lineno)
+        return None, {}
+
+    def _note_bindings(self, before: dict[str, Any], filename: str, line: int) -> None:
+        for name, value in list(self._namespace.items()):
+            if before.get(name, before) is not value:
+                self._bound_by[name] = filename, line
+                if callable(value) or inspect.ismodule(value):
+                    self._tools.add(name)
+                if self._is_own(value):
+                    self._own[name] = value
+                    self._postponed.pop(name, None)
+
+    def _is_own(self, value: Any) -> bool:
+        try:
+            return callable(value) and getattr(inspect.unwrap(value), "__globals__", None) is self._namespace
+        except Exception:
+            return False
+
+    def finish(self, exercises: list[str]) -> dict[str, Any]:
+        """Settles which function answers each exercise, and says which cell holds it."""
+        with contextlib.redirect_stdout(Sink(0)):
+            # A signature may need an import from further down.
+            for statement, filename in list(self._postponed.values()):
+                self._statement(statement, filename)
+        cells = {}
+        for name in exercises:
+            if name in self._own:
+                self._answers[name] = self._own[name]
+                cells[name] = inspect.unwrap(self._own[name]).__code__.co_filename
+            elif name not in self._broken and callable(self._namespace.get(name)):
+                self._answers[name] = self._namespace[name]
+        return {"cells": cells}
+
+    def begin(self, stand_ins: list[str]) -> dict[str, Any]:
+        fix_randomness()
+        self._namespace.update(self._answers)
+        self._namespace.update({name: self._stand_in(name) for name in stand_ins})
+        return {}
+
+    def call(self, name: str, pickled_args: bytes, repeat: int) -> dict[str, Any]:
+        if name not in self._answers:
+            return self._broken.get(name, {"error": "Missing"})
+        self._tripwires.ran.clear()
+        report = report_call(self._answers[name], pickled_args, repeat)
+        _figures(capture=False)
+        return {**report, "ran": dict(self._tripwires.ran)}
+
+    def names(self, name: str) -> dict[str, Any]:
+        current = dict(self._namespace)
+        self._namespace.update(self._answers)
+        names = inspect_names(self._answers.get(name), self._namespace, self._tools)
+        self._namespace.update(current)
+        lines = (linecache.getline(*self._bound_by[each]) for each in names.rebound if each in self._bound_by)
+        names.rebindings = [line.strip() for line in lines]
+        return vars(names)
+
+    def _stand_in(self, name: str) -> Callable[..., Any]:
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            self._channel.send({"stand_in": name, "arguments": plain.encode((args, kwargs))})
+            error, detail, value = self._channel.receive()
+            if error:
+                raise getattr(builtins, error, RuntimeError)(detail)
+            result, advanced = value
+            generators = [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.random.Generator)]
+            for ours, theirs in zip(generators, advanced, strict=True):
+                ours.bit_generator.state = theirs.bit_generator.state
+            # As NumPy gives it: students call methods on such numbers.
+            return np.float64(result) if type(result) is float else result
+
+        return stand_in
+
+
+def _describe_syntax_error(error: SyntaxError, filename: str) -> dict[str, str]:
+    code = linecache.getline(filename, error.lineno or 0).strip()
+    return {"error": type(error).__name__, "detail": str(error.msg), "place": f"line {error.lineno}: `{code[:120]}`"}
+
+
+def _describe_value(value: Any, capture: bool) -> dict[str, Any]:
+    with contextlib.suppress(Exception):
+        if capture:
+            print(repr(value))
+        if isinstance(value, numbers.Real) and not isinstance(value, bool):
+            return {"score": float(value)}
+    return {}
+
+
+def _figures(capture: bool) -> list[str]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    images: list[str] = []
+    with contextlib.suppress(Exception):
+        if pyplot and (open_figures := pyplot.get_fignums()):
+            for number in open_figures[:MAX_FIGURES] if capture else []:
+                image = io.BytesIO()
+                pyplot.figure(number).savefig(image, format="png", dpi=72)
+                images.append(base64.b64encode(image.getvalue()).decode())
+            pyplot.close("all")
+    return images
