@@ -27,6 +27,11 @@ def answered(course: Course, assignment: str, answers: Mapping[str, str]) -> dic
     return notebook
 
 
+def hand_in(course: Course, assignment: str, student: str, answers: Mapping[str, str]) -> None:
+    path = course.submitted / student / assignment / course.masters(assignment)[0].name
+    write_atomically(path, json.dumps(answered(course, assignment, answers), indent=1))
+
+
 def model_answers(course: Course, assignment: str) -> dict[str, str]:
     cells = json.loads(course.masters(assignment)[0].read_bytes())["cells"]
     return {_grade_id(cell): without_markers("".join(cell["source"])).strip() for cell in cells if _grade_id(cell)}
@@ -52,5 +57,4 @@ def simulate_class(course: Course, assignment: str, size: int, seed: int = 0, bl
                 code = rng.choice([model[name], *right[name]])
             if rng.random() >= blank_share:
                 answers[name] = f"# {student}\n{code}"
-        path = course.submitted / student / assignment / course.masters(assignment)[0].name
-        write_atomically(path, json.dumps(answered(course, assignment, answers), indent=1))
+        hand_in(course, assignment, student, answers)
