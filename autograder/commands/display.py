@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+import click
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
@@ -20,6 +21,10 @@ MAX_ROWS = 60
 def plain_text(text: str) -> str:
     """Without control characters, which a terminal would obey."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def say(line: str, stderr: bool = False) -> None:
+    click.echo(plain_text(line), err=stderr)
 
 
 def progress_bar(results: Iterable[Any], total: int) -> Iterable[Any]:

@@ -28,12 +28,15 @@ def grade(
 ) -> None:
     """Collect and grade hand-ins; write feedback and the class report."""
     from autograder import grading
-    from autograder.commands.display import progress_bar, show_summary
+    from autograder.commands.display import progress_bar, say, show_summary
     from autograder.intake.hand_in import students_with_hand_in
+    from autograder.lms.collect import collect
 
     course = open_course()
     assignment = course.assignment(assignment)
     with course.locked():
+        for note in collect(course, assignment):
+            say(note, stderr=as_json)
         if not students_with_hand_in(course, assignment):
             raise UserError(
                 f"Nobody has handed in {assignment} yet. Name a zip or a folder of notebooks, "

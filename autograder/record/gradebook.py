@@ -3,13 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 from autograder.course import Course
 from autograder.files import digest
 from autograder.master import Master
+from autograder.record.arrivals import Arrival, Sender
 from autograder.record.cells import NEW_ID, add_missing_rows, set_aside, sync_cells
 from autograder.record.schema import connect
 from autograder.record.standing import Line, Standing, Student, late_share
@@ -64,6 +65,18 @@ class Gradebook:
                 ([value or None for value in astuple(student)] for student in students),
             )
 
+    def arrivals(self, assignment: str) -> list[Arrival]:
+        rows = self._db.execute("SELECT details FROM clusterlab_arrival WHERE assignment = ?", [assignment])
+        stored = (json.loads(details) for (details,) in rows)
+        return [Arrival(**each | {"sender": Sender(**each["sender"])}) for each in stored]
+
+    def save_arrivals(self, assignment: str, arrivals: Iterable[Arrival]) -> None:
+        with self._db:
+            self._db.executemany(
+                "INSERT OR REPLACE INTO clusterlab_arrival VALUES (?, ?, ?, ?, ?)",
+                ([assignment, a.student, a.sender.route, a.late, json.dumps(asdict(a))] for a in arrivals),
+            )
+
     def due(self, assignment: str) -> datetime | None:
         row = self._db.execute("SELECT duedate FROM assignment WHERE name = ?", [assignment]).fetchone()
         return _moment(row[0]) if row else None
@@ -85,6 +98,10 @@ class Gradebook:
                     VALUES (?, {_ASSIGNMENT}, ?)""",
                     values,
                 )
+
+    def hand_in_times(self, assignment: str) -> dict[str, datetime | None]:
+        query = f"SELECT student_id, timestamp FROM submitted_assignment WHERE assignment_id = {_ASSIGNMENT}"
+        return {student: _moment(time) for student, time in self._db.execute(query, [assignment])}
 
     def fingerprints(self, assignment: str) -> dict[str, tuple[str, str, str]]:
         """For each student, digests of the hand-in, of the rules that it was graded by, and of its last page."""

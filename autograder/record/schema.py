@@ -21,6 +21,9 @@ CREATE TABLE IF NOT EXISTS clusterlab_set_aside (
 CREATE TABLE IF NOT EXISTS clusterlab_extension (
     assignment_id TEXT NOT NULL, student_id TEXT NOT NULL, extension TEXT NOT NULL,
     PRIMARY KEY (assignment_id, student_id));
+CREATE TABLE IF NOT EXISTS clusterlab_arrival (
+    assignment TEXT NOT NULL, student_id TEXT NOT NULL, route TEXT NOT NULL, late INTEGER NOT NULL,
+    details TEXT NOT NULL, PRIMARY KEY (assignment, student_id, route));
 CREATE INDEX IF NOT EXISTS clusterlab_grade_by_notebook ON grade (notebook_id);
 CREATE INDEX IF NOT EXISTS clusterlab_comment_by_notebook ON comment (notebook_id);
 CREATE INDEX IF NOT EXISTS clusterlab_notebook_by_submission ON submitted_notebook (assignment_id);
@@ -34,7 +37,7 @@ def connect(course: Course) -> sqlite3.Connection:
         _create(course)
     db = sqlite3.connect(course.gradebook, timeout=BUSY_SECONDS, isolation_level="IMMEDIATE")
     db.row_factory = sqlite3.Row
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'clusterlab_format'").fetchone():
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'clusterlab_arrival'").fetchone():
         db.executescript(_TABLES)
     if db.execute("SELECT version FROM clusterlab_format").fetchone()[0] > FORMAT:
         raise UserError(f"{course.gradebook.name} was written by a newer clusterlab. Upgrade this one.")

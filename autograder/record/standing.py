@@ -21,6 +21,11 @@ class Student:
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip() or self.id
 
+    @property
+    def label(self) -> str:
+        """The name, with the ID that tells namesakes apart."""
+        return self.id if self.name == self.id else f"{self.name} ({self.id})"
+
 
 @dataclass
 class Line:
