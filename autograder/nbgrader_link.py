@@ -19,4 +19,4 @@ def connect(c: Config, folder: Path) -> None:
     if "nbgrader" in sys.modules:
         from autograder.nbgrader_plugin import install
 
-        install()
+        install(root)

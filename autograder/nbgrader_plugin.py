@@ -1,7 +1,7 @@
 """The engine behind `nbgrader autograde`, `generate_feedback`, `generate_assignment` and Formgrader's buttons.
 
 A preprocessor alone comes too late: by then nbgrader has skipped renamed notebooks, failed on damaged ones and
-followed the student's links. So in a course that lists `Engine`, the three converters hand over their whole job.
+followed the student's links. So in a connected course, the converters hand over their whole job.
 """
 
 import fnmatch
@@ -18,8 +18,11 @@ from autograder.course import Course
 from autograder.errors import GraderFault, UserError
 from autograder.intake.hand_in import students_with_hand_in
 from autograder.nbgrader_link import ENGINE
+from autograder.nbgrader_pages import protect_formgrader
 from autograder.pages.publish import refresh_pages
 from autograder.record.gradebook import Gradebook
+
+_connected: set[Path] = set()
 
 
 class Engine(NbGraderPreprocessor):
@@ -69,11 +72,14 @@ def _hand_over(converter_class: Any, job: Callable[[Any, Course, str], None]) ->
     @functools.wraps(stock_start)
     def start(converter: Any) -> None:
         # One server may hold other courses, which keep nbgrader's own behaviour.
-        listed = converter.config.Autograde.get("autograde_preprocessors", [])
-        if not isinstance(listed, list) or ENGINE not in listed:
+        root = Path(converter.coursedir.root).resolve()
+        steps = converter.config.Autograde.get("autograde_preprocessors", [])
+        listed = isinstance(steps, list) and ENGINE in steps
+        if not listed and root not in _connected:
             return stock_start(converter)
         try:
-            course = Course(Path(converter.coursedir.root), converter.config)
+            # nbgrader only logs a settings file that fails, and would grade unprotected. Reading it again refuses.
+            course = Course(root, converter.config if listed else None)
             typed = converter.coursedir.assignment_id
             for assignment in _matching(course.assignments(), typed) or [course.assignment(typed)]:
                 job(converter, course, assignment)
@@ -84,8 +90,14 @@ def _hand_over(converter_class: Any, job: Callable[[Any, Course, str], None]) ->
     converter_class.start = start
 
 
+def install(root: Path) -> None:
+    _connected.add(root)
+    _take_over()
+
+
 @functools.cache
-def install() -> None:
+def _take_over() -> None:
+    protect_formgrader()
     _hand_over(Autograde, _autograde)
     _hand_over(GenerateFeedback, _generate_feedback)
     _hand_over(GenerateAssignment, _generate_assignment)

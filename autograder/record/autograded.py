@@ -20,19 +20,24 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif")
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif")
 # Invisible, yet it keeps a browser from reading a tag and MathJax from reading a command.
 _JOINER = "\u2060"
-_ACTIVE = re.compile(
-    r"(<)(?=[A-Za-z/!?])|(\\)(?=href|require|style|class|cssId|unicode|def|let|newcommand)|(```)(?=\s*mermaid)"
-)
-_IMAGE = re.compile(r"!\[(?:[\w .,-]*\]\((attachment:)?([\w .-]+)\))?")
+_TEX_COMMANDS = "href|require|style|class|cssId|unicode|bbox|mmlToken|g?def|let|(?:re)?new(?:command|environment)"
+_ACTIVE = rf"""<(?=[A-Za-z/!?])
+    | &(?=\#|\w+;)  # an entity could spell any of the others
+    | \\(?={_TEX_COMMANDS})
+    | (?:```|~~~)(?=\s*mermaid)
+    | \](?=[(:](?!\s*https?://))  # a link to anything but a web page"""
+_IMAGE_OR_ACTIVE = re.compile(r"!\[[\w .,-]*\]\((attachment:)?([\w .-]+)\)|!(?=\[)|" + _ACTIVE, re.VERBOSE)
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 
 def as_text(markdown: str, attachments: dict[str, Any]) -> str:
-    def image(match: re.Match[str]) -> str:
-        local = match[2] and (match[2] in attachments if match[1] else match[2].lower().endswith(IMAGE_SUFFIXES))
-        return match[0] if local else f"!{_JOINER}{match[0][1:]}"
+    def harmless(match: re.Match[str]) -> str:
+        if match[2] is None:
+            return match[0] + _JOINER
+        local = match[2] in attachments if match[1] else match[2].lower().endswith(IMAGE_SUFFIXES)
+        return match[0] if local else match[0].replace("](", f"]{_JOINER}(")
 
-    return _IMAGE.sub(image, _ACTIVE.sub(lambda match: match[0] + _JOINER, markdown))
+    return _IMAGE_OR_ACTIVE.sub(harmless, markdown)
 
 
 def _pictures(attachments: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,48 @@
+"""Commands that take the course to JupyterLab and to Gradescope."""
+
+from pathlib import Path
+
+import click
+
+from autograder.commands.common import open_course
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="[default: the first free one from 8888]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def lab(port: int | None, no_browser: bool) -> None:
+    """Start JupyterLab for this course, with Formgrader."""
+    from autograder.lab import start_lab
+
+    start_lab(open_course(), port, not no_browser)
+
+
+@click.command()
+@click.argument("assignment")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="[default: outbox/ASSIGNMENT-gradescope.zip]",
+)
+@click.option(
+    "--details",
+    type=click.Choice(["after_due_date", "after_published", "visible"]),
+    default="after_due_date",
+    show_default=True,
+    help="When students see the inputs of the checks that they failed.",
+)
+@click.option("--no-sandbox", is_flag=True, help="Run students' code unprotected: it can read the solutions and seed.")
+def gradescope(assignment: str, output: Path | None, details: str, no_sandbox: bool) -> None:
+    """Build the autograder zip for Gradescope."""
+    from autograder.gradescope.bundle import write_bundle
+
+    course = open_course()
+    assignment = course.assignment(assignment)
+    output = output or course.outbox / f"{assignment}-gradescope.zip"
+    points = write_bundle(course, assignment, output, not no_sandbox, details)
+    click.echo(f"Wrote {output}. It holds the solutions and the seed: upload it to Gradescope only.")
+    click.echo(f"Set the autograder's points to {points:g}.")
+    if no_sandbox:
+        click.echo("Without the sandbox, a submission can read both, and can write its own mark.")

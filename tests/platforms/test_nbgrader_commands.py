@@ -1,0 +1,97 @@
+"""nbgrader's own commands run on the same engine."""
+
+import csv
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from support import lost
+
+NAME = "01-distances"
+
+
+def cell_scores(room):
+    with closing(sqlite3.connect(room.root / "gradebook.db")) as db:
+        return sorted(
+            db.execute(
+                """SELECT s.student_id, c.name, g.auto_score FROM grade g JOIN base_cell c ON c.id = g.cell_id
+                JOIN submitted_notebook n ON n.id = g.notebook_id
+                JOIN submitted_assignment s ON s.id = n.assignment_id"""
+            )
+        )
+
+
+@pytest.fixture(scope="module")
+def ours(new_classroom, mixed_class):
+    room = new_classroom(NAME)
+    mixed_class(room)
+    room.results = room.grade(NAME)
+    return room
+
+
+@pytest.fixture(scope="module")
+def theirs(new_classroom, mixed_class):
+    room = new_classroom(NAME)
+    mixed_class(room)
+    room.log = room.nbgrader("autograde", NAME).stderr
+    return room
+
+
+def test_autograde_gives_the_same_marks_with_the_sandbox_on(ours, theirs):
+    for student in ("right", "renamed", "zipped", "reader"):
+        assert not lost(ours.results[student])
+    assert lost(ours.results["wrong"]) == {"manhattan"}
+    assert ours.results["blank"]["score"] == 0
+    assert len(cell_scores(ours)) == 7 * 8
+    assert cell_scores(theirs) == cell_scores(ours)
+    assert "unreadable needs attention" in theirs.log
+
+
+@pytest.mark.slow
+def test_export_gives_the_same_totals(ours, theirs):
+    theirs.nbgrader("export")
+    with (theirs.root / "grades.csv").open() as file:
+        exported = {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == NAME}
+    for student, result in ours.results.items():
+        assert float(exported[student]["score"]) == pytest.approx(result["score"])
+        assert float(exported[student]["max_score"]) == result["max_score"]
+
+
+@pytest.mark.slow
+def test_generate_feedback_writes_the_same_pages(ours, theirs):
+    shutil.rmtree(theirs.root / "feedback")
+    theirs.nbgrader("generate_feedback", NAME)
+    for student in ours.results.keys() - {"reader"}:
+        assert theirs.page(student, NAME).read_text() == ours.page(student, NAME).read_text()
+
+
+@pytest.mark.slow
+def test_generate_assignment_writes_the_same_release_after_hand_ins(ours, theirs):
+    def release(room):
+        folder = room.root / "release"
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*") if p.suffix != ".pyc"}
+
+    shutil.rmtree(theirs.root / "release" / NAME)
+    theirs.nbgrader("generate_assignment", NAME)
+    assert release(theirs) == release(ours)
+    assert cell_scores(theirs) == cell_scores(ours)
+
+
+@pytest.mark.slow
+def test_autograde_takes_one_student_and_names_a_mistyped_assignment(new_classroom, mixed_class):
+    room = new_classroom(NAME)
+    mixed_class(room)
+    assert f"Did you mean {NAME}?" in room.nbgrader("autograde", "distances", ok=False).stderr
+    room.nbgrader("autograde", NAME, "--student", "zipped")
+    assert {row[0] for row in cell_scores(room)} == {"zipped"}
+
+
+@pytest.mark.slow
+def test_a_failing_settings_file_does_not_bring_back_unprotected_grading(new_classroom, mixed_class):
+    room = new_classroom(NAME)
+    mixed_class(room)
+    with (room.root / "nbgrader_config.py").open("a") as file:
+        file.write("c.Clusterlab.timezone = Vienna\n")
+    assert "nbgrader_config.py cannot be read" in room.nbgrader("autograde", NAME, ok=False).stderr
+    assert not (room.root / "autograded").exists()
