@@ -54,7 +54,7 @@ def choice_of_k(ks: Sequence[int], inertias: Sequence[float], silhouettes: Seque
     right.plot(ks, silhouettes, "o-", color=COLOURS[0])
     best = int(np.argmax(silhouettes))
     right.plot(ks[best], silhouettes[best], "*", ms=16, color=COLOURS[1], label=f"highest: {silhouettes[best]:.3f}")
-    right.set(title=f"Silhouette, {title}", xlabel="k", ylabel="mean silhouette", ylim=(0, 0.75))
+    right.set(title=f"Silhouette, {title}", xlabel="k", ylabel="silhouette score", ylim=(0, 0.75))
     right.legend(loc="lower right")
     plt.show()
 
@@ -190,5 +190,6 @@ def accuracy_curve(sizes: Sequence[int], accuracies: Sequence[float], unscaled: 
     ax.plot(sizes, 100 * np.asarray(accuracies), "o-", color=COLOURS[0], label="scaler, PCA, 5-NN")
     ax.axhline(100 * unscaled, linestyle="--", color=COLOURS[5], label="5-NN on the raw pixels")
     ax.set(title="Recognising digits from fewer features", xlabel="components kept", ylabel="accuracy (%)")
+    ax.set_ylim(top=100)
     ax.legend(loc="lower right")
     plt.show()

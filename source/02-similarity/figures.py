@@ -102,7 +102,7 @@ def from_seattle(measures: dict[str, dict[str, float]]) -> None:
 def values_and_ranks() -> None:
     """A rising curve with a wild value, and the straight line of its ranks."""
     values, ranked = _panels(2, height=3.5)
-    values.scatter([1, 2, 4, 5, 7, 8, 9, 10], [1, 2, 4, 8, 16, 32, 64, 400], color=BLUE)
+    values.scatter([1, 2, 4, 5, 7, 8, 9, 10], [1, 2, 5, 10, 20, 35, 60, 200], color=BLUE)
     values.set(title="Simulated values: a bend and a wild value", xlabel="a", ylabel="b")
     ranked.scatter(range(1, 9), range(1, 9), color=ORANGE)
     ranked.set(title="Their ranks: a straight line", xlabel="rank in a", ylabel="rank in b")

@@ -83,7 +83,7 @@ def cost_of_a_merge() -> None:
         ax.scatter(*corners[:2].T, color=BLUE, s=70, label="A")
         ax.scatter(*corners[2:].T, color=ORANGE, s=70, marker="s", label="B")
         ax.scatter(*np.transpose(means), color="black", s=70, marker="x", label="mean")
-        ax.set(title=title, xlabel="x", ylabel="y", aspect="equal", xlim=(-0.5, 4.5), ylim=(-0.5, 3.5))
+        ax.set(title=title, xlabel="feature 1", ylabel="feature 2", aspect="equal", xlim=(-0.5, 4.5), ylim=(-0.5, 3.5))
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
 
@@ -154,7 +154,7 @@ def clusterings(rows: dict[str, tuple[np.ndarray, dict[str, np.ndarray]]]) -> No
         for ax, (title, labels) in zip(axes, results.items(), strict=True):
             for label, colour, marker in zip(np.unique(labels), cycle(COLOURS), cycle("os^Dv")):
                 ax.scatter(*X[np.asarray(labels) == label].T, color=colour, marker=marker, s=22)
-            ax.set(title=f"{name}, {title}", xlabel="x", ylabel="y")
+            ax.set(title=f"{name}, {title}", xlabel="feature 1", ylabel="feature 2")
             ax.set_aspect("equal", adjustable="datalim")
     plt.show()
 
