@@ -1,5 +1,7 @@
 """Commands for writing a course."""
 
+import os
+
 import click
 
 from autograder.commands.common import chosen, jobs_option, open_course
@@ -49,3 +51,27 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
         faults += len(found.faults)
     if faults:
         raise UserError(f"The checks have {faults} faults, listed above.")
+
+
+@click.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start an assignment, with one exercise to imitate."""
+    from autograder.authoring.scaffold import scaffold
+
+    course = open_course()
+    for file in scaffold(course, name):
+        click.echo(f"Wrote {os.path.relpath(file)}")
+    click.echo(f"Next, so that the notebook runs: clusterlab build {name}")
+
+
+@click.command()
+@click.argument("assignment")
+def solution(assignment: str) -> None:
+    """Write worked solutions, to hand out after the deadline."""
+    course = open_course()
+    name = course.assignment(assignment)
+    from autograder.authoring.solution import write_solution
+
+    target = write_solution(course, name)
+    click.echo(f"Wrote {os.path.relpath(target)}. Hand it out only after the deadline and all extensions have passed.")
