@@ -27,7 +27,9 @@ def grade_answers(course: Course, file: Path) -> list[dict[str, Any]]:
     for student, answer in students.items():
         result = standings[student].as_json()
         mark = next(line.mark for line in standings[student].lines if line.mark.name == answer["exercise"])
-        answer.update(id=f"{assignment}/{student}", status=result["status"], full=mark.score == mark.max_score, mark=mark)
+        answer.update(
+            id=f"{assignment}/{student}", status=result["status"], full=mark.score == mark.max_score, mark=mark
+        )
     return list(students.values())
 
 

@@ -64,7 +64,8 @@ class Judge:
         for notebook in self._job.master.notebooks:
             cells, notes = repair(notebook, found.notebooks.get(notebook.name, []))
             steps, step_of = _steps(notebook, cells) if notebook.name in found.notebooks else ([], {})
-            files = found.extras | self._files
+            # The teacher's files are written first, and win.
+            files = self._files | found.extras | self._files
             start = functools.partial(StudentProcess, self._launcher, self._workspace, files, self._job.limits)
             slow = any(cell.role == "test" for cell in notebook.cells)
             running = RunningNotebook(start, steps, list(notebook.exercises), self._job.limits, slow)

@@ -1,6 +1,5 @@
 """Marks exercises: runs their checks, gives follow-on credit, and applies the rules that hold for all."""
 
-import functools
 import math
 import pickle
 from collections.abc import Callable, Mapping
@@ -14,8 +13,9 @@ from autograder.checks.functions import Reference, Student, calls_of
 from autograder.checks.loading import Solutions
 from autograder.errors import GraderFault, Unreadable
 from autograder.judge.explain import Explainer, Outcome
-from autograder.judge.local import LocalAnswers, cpu_limit, limited_call
+from autograder.judge.local import LocalAnswers, cpu_limit
 from autograder.judge.session import Check, CheckSession
+from autograder.judge.stand_in import StandIn
 from autograder.results import Mark
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.compare import Mismatch, as_array
@@ -23,7 +23,6 @@ from autograder.selfcheck.diagnose import agree, not_attempted, ready_made_hint
 from autograder.selfcheck.names import Names
 
 CHANGED_ARGUMENT_SHARE = 0.5
-STAND_IN_CPU_SECONDS = 2.0
 CHECK_CPU_SECONDS = 60.0
 
 
@@ -60,6 +59,7 @@ class Marker:
         self._reference = Reference(solutions.reference)
         self._explainer = Explainer(solutions)
         self.checks: dict[str, list[Check]] = {name: [] for name in solutions.names}
+        self._stand_ins = {name: StandIn(getattr(solutions.reference, name)) for name in solutions.names}
         self._sort_checks()
 
     def _sort_checks(self) -> None:
@@ -91,15 +91,12 @@ class Marker:
         endless: set[str] = set()
         for name in points:
             faulty = [mark.name for mark in marks if (mark.score or 0) < mark.max_score]
-            # Calling an endless function again would only cost the class its time limit again.
-            if endless and endless & set(answers.names(name).calls):
-                best = self._attempt(name, answers, faulty)
-            else:
-                best = self._attempt(name, answers, [])
-                if best.share < 1 and faulty and set(faulty) & set(answers.names(name).calls):
-                    second = self._attempt(name, answers, faulty)
-                    # With equal marks, the second attempt shows this function's own mistake.
-                    best = second if second.share >= best.share else best
+            stand_ins = [other for other in faulty if other in answers.names(name).calls]
+            # Stand-ins come first, because a wrong helper can send a right loop round for ever.
+            best = self._attempt(name, answers, stand_ins)
+            if stand_ins and best.share < 1 and endless.isdisjoint(stand_ins):
+                # The function may rely on its own helper's ways. With equal marks, the first shows its own mistake.
+                best = max(best, self._attempt(name, answers, []), key=lambda attempt: attempt.share)
             if any(call.error == "Timeout" for call in best.calls):
                 endless.add(name)
             marks.append(self._as_mark(name, points[name], best, answers))
@@ -112,7 +109,7 @@ class Marker:
         return self._attempt(name, answers, [], until_failure=True).share == 1
 
     def _begin(self, answers: Answers, stand_ins: list[str]) -> None:
-        answers.begin({name: functools.partial(self._stand_in, name) for name in stand_ins})
+        answers.begin({name: self._stand_ins[name] for name in stand_ins})
 
     def _attempt(self, name: str, answers: Answers, stand_ins: list[str], until_failure: bool = False) -> Attempt:
         self._begin(answers, stand_ins)
@@ -149,24 +146,9 @@ class Marker:
         expected = (Call(call.args, call.repeat, self._explainer.expected(name, call)) for call in results)
         return len({_essence(call) for call in expected}) > 1
 
-    def _stand_in(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
-        """The reference, on arguments that the student's code chose. Also returns them, for their generators."""
-        function = getattr(self._solutions.reference, name)
-        arrays = [key for key, kind in function.__annotations__.items() if kind is np.ndarray]
-
-        def reference(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            named = dict(zip(function.__code__.co_varnames[: function.__code__.co_argcount], args, strict=False))
-            if len(named) < len(args):
-                raise TypeError(f"{name} takes {len(named)} arguments")
-            result = function(**{k: np.asarray(v) if k in arrays else v for k, v in (named | kwargs).items()})
-            return result, [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.random.Generator)]
-
-        return limited_call(reference, (args, kwargs), seconds=STAND_IN_CPU_SECONDS)
-
     def _as_mark(self, name: str, points: float, attempt: Attempt, answers: Answers) -> Mark:
         mark = Mark(name, points, points if attempt.share == 1 else math.floor(points * attempt.share * 100) / 100)
-        if attempt.stand_ins:
-            mark.follow_on = [other for other in attempt.stand_ins if other in answers.names(name).calls]
+        mark.follow_on = attempt.stand_ins
         if attempt.share < 1 and not attempt.fatal:
             self._begin(answers, attempt.stand_ins)
         self._explainer.explain(mark, self.checks[name], attempt.outcomes, answers, attempt.constant)

@@ -75,13 +75,16 @@ class RunningNotebook:
                 number = None
                 self._finish(process)
             except Ended as ended:
-                self._blame(number, ended)
+                # Files and threads add up over statements, so no single one is to blame for them.
+                number = None if ended.error == "Limit" else number
+                if number is not None:
+                    self._blame(number, ended)
                 spent, stops = spent + process.seconds_used - began, stops + 1
                 if spent >= self._notebook_seconds or stops >= MAX_STOPS or number is None:
                     if self._hurried:
                         raise Unreadable(f"the notebook cannot be run: its code {ended.detail}") from None
                     self._hurried, spent, stops = True, 0.0, 0
-                    self.notes.append("blocked: code outside functions reached its limit, so only definitions were run")
+                    self.notes.append(f"blocked: code outside functions {ended.detail}, so only definitions were run")
         return self._process
 
     def _run_step(self, process: StudentProcess, number: int, deadline: float) -> None:
@@ -116,9 +119,7 @@ class RunningNotebook:
         result.figures = _images(report.get("figures"))
         result.score = report["score"] if type(report.get("score")) is float else None
 
-    def _blame(self, number: int | None, ended: Ended) -> None:
-        if number is None:
-            return
+    def _blame(self, number: int, ended: Ended) -> None:
         if self._position is None or self._position in self._skipped[number]:
             self._dropped.add(number)
         else:

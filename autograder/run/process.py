@@ -89,6 +89,9 @@ class StudentProcess:
                     raise ValueError
                 if (answer := interim(message)) is not None:
                     self._channel.send(answer)
+            if operation in ("finish", "call"):
+                # Not left to the next poll, which could fall into another exercise.
+                self._check_holdings()
             if message.get("error") == "MemoryError":
                 raise Ended("MemoryError", f"needed more than {self._limits.memory_mb:g} MB of memory")
         except ValueError:
@@ -107,14 +110,18 @@ class StudentProcess:
         with contextlib.suppress(psutil.Error):
             if idle and self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
                 self._waited += POLL_SECONDS
-            if self._process.num_threads() > MAX_THREADS:
-                raise Ended("Limit", f"started more than {MAX_THREADS} threads")
         if self.seconds_used > self._limit:
             raise Ended("Timeout", f"ran out of time ({self._allowed:g} seconds; an endless loop or a sleep?)")
-        if scratch.is_overfull(self._scratch, self._limits, self._files):
-            raise Ended("Limit", "wrote more files than the limit allows")
+        self._check_holdings()
         if now > self._backstop:
             raise GraderFault("the machine was too busy to run this notebook; grade again")
+
+    def _check_holdings(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            if self._process.num_threads() > MAX_THREADS:
+                raise Ended("Limit", f"started more than {MAX_THREADS} threads")
+        if scratch.is_overfull(self._scratch, self._limits, self._files):
+            raise Ended("Limit", "wrote more files than the limit allows")
 
     def stop(self, ended: Ended, place: Any = None) -> Ended:
         """Ends the process, and adds to `ended` where it was."""

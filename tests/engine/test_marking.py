@@ -1,0 +1,102 @@
+"""Follow-on credit, hints for mistakes that no catalogue lists, and faults of the grader itself."""
+
+import pytest
+from support import lost
+
+ASSIGNMENT = "03-kmeans"
+FARTHEST = "def assign_clusters(X, centroids):\n    return ((X[:, None] - centroids) ** 2).sum(axis=2).argmax(axis=1)"
+BLANK = "def {}(*arguments):\n    raise NotImplementedError()"
+ONE_ROUND = """def kmeans(X, centroids, max_iter=100):
+    labels = assign_clusters(X, centroids)
+    return labels, update_centroids(X, labels, centroids)"""
+STARTS_WITH_INIT = """def kmeans_plus_plus(X, k, rng):
+    chosen = [init_centroids(X, 1, rng=rng)[0]]
+    while len(chosen) < k:
+        weights = ((X[:, None] - np.array(chosen)) ** 2).sum(axis=2).min(axis=1)
+        chosen.append(X[rng.choice(len(X), p=weights / weights.sum())])
+    return chosen"""
+INERTIA = "def inertia(X, labels, centroids):\n    return {}"
+SQUARES = "((X - centroids[labels]) ** 2).sum()"
+HAND_INS = {
+    "wrong-helper": {"assign_clusters": FARTHEST},
+    "blank-helpers": {name: BLANK.format(name) for name in ("assign_clusters", "update_centroids", "inertia")},
+    "two-mistakes": {"assign_clusters": FARTHEST, "kmeans": ONE_ROUND},
+    "one-mistake": {"kmeans": ONE_ROUND},
+    "random-helper": {"init_centroids": BLANK.format("init_centroids"), "kmeans_plus_plus": STARTS_WITH_INIT},
+    "not-squared": {"inertia": INERTIA.format("sum(np.linalg.norm(x - centroids[c]) for x, c in zip(X, labels))")},
+    "triple": {"inertia": INERTIA.format(f"3 * {SQUARES}")},
+    "almost-not-squared": {"inertia": INERTIA.format("np.linalg.norm(X - centroids[labels], axis=1).sum() + 0.01")},
+}
+
+
+@pytest.fixture(scope="module")
+def room(new_classroom):
+    room = new_classroom(ASSIGNMENT)
+    for student, answers in HAND_INS.items():
+        room.hand_in(student, ASSIGNMENT, room.solved(ASSIGNMENT, **answers))
+    return room
+
+
+@pytest.fixture(scope="module")
+def results(room):
+    return room.grade(ASSIGNMENT)
+
+
+def test_one_mistake_is_charged_once_and_the_page_says_so(room, results):
+    assert lost(results["wrong-helper"]) == {"assign_clusters"}
+    assert results["wrong-helper"]["exercises"]["kmeans"]["follow_on"] == ["assign_clusters"]
+    assert "One mistake is charged once" in room.page("wrong-helper", ASSIGNMENT).read_text()
+
+
+def test_blank_helpers_are_not_charged_again(results):
+    assert lost(results["blank-helpers"]) == set(HAND_INS["blank-helpers"])
+    assert results["blank-helpers"]["exercises"]["inertia"]["message"].startswith("Not attempted")
+
+
+def test_a_stand_in_advances_the_students_generator(results):
+    assert lost(results["random-helper"]) == {"init_centroids"}
+
+
+def test_a_second_mistake_is_charged_as_if_it_were_the_only_one(results):
+    both, alone = (results[student]["exercises"]["kmeans"] for student in ("two-mistakes", "one-mistake"))
+    assert alone["score"] < alone["max_score"] and alone["mistake"]
+    assert (both["score"], both["mistake"]) == (alone["score"], alone["mistake"])
+
+
+def test_a_mistake_is_named_by_its_outputs_alone(results):
+    named = {student: results[student]["exercises"]["inertia"] for student in HAND_INS}
+    assert named["not-squared"]["mistake"] == "not-squared"
+    assert named["almost-not-squared"]["mistake"] != "not-squared"
+    assert named["triple"]["mistake"] == "constant-factor" and "3 times" in named["triple"]["message"]
+
+
+def test_feedback_holds_no_secret(room, results):
+    page = room.page("blank-helpers", ASSIGNMENT).read_text() + room.page("two-mistakes", ASSIGNMENT).read_text()
+    hidden = [room.course.seed, "test_checks", "reference.", "assert_close", str(room.root), "Traceback"]
+    assert [text for text in hidden if text in page] == []
+
+
+FAULTS = {
+    "raises": "def test_broken(student, reference, rng):\n    student.inertia(np.eye(2), np.arange(2), np.eye(2))\n    1 / 0",
+    "does-not-load": "def test_broken(:",
+    "raises-only-for-students": """def test_broken(student, reference, rng, runs=[]):
+    student.inertia(np.eye(2), np.arange(2), np.eye(2))
+    runs.append(1)
+    {1: None}[len(runs)]""",
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_broken_check_is_the_graders_fault_and_never_a_zero(new_classroom, fault):
+    room = new_classroom(ASSIGNMENT)
+    room.hand_in("anna", ASSIGNMENT, room.solved(ASSIGNMENT))
+    checks = room.root / "solutions" / ASSIGNMENT / "test_checks.py"
+    whole = checks.read_text()
+    checks.write_text(f"{whole}\n\n{FAULTS[fault]}\n")
+    result = room.grade(ASSIGNMENT)["anna"]
+    assert result["status"] == "needs_attention" and not result["final"]
+    assert result["notes"][0].startswith("grader fault")
+    assert "test_broken" not in room.page("anna", ASSIGNMENT).read_text()
+    if fault == "raises":
+        checks.write_text(whole)
+        assert lost(room.grade(ASSIGNMENT)["anna"]) == set()
