@@ -12,8 +12,21 @@ from autograder.intake.hand_in import MAX_DEPTH, MAX_FILES, HandIn, is_clutter
 from autograder.settings import MEGABYTE, Limits
 
 MAX_NESTING = 2
+MAX_ZIPS = 10
+MAX_ENTRIES = 50_000
 MAX_NAME_BYTES = 240
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
+MAX_PATH_BYTES = 1000
+_ENTRY_SIGNATURE = b"PK\x01\x02"
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    RuntimeError,
+    EOFError,
+    OSError,
+    ValueError,
+    OverflowError,
+)
 
 
 def entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
@@ -26,7 +39,8 @@ def _objection(entry: zipfile.ZipInfo, room: float, limits: Limits) -> str:
         return "points outside the zip"
     if stat.S_ISLNK(entry.external_attr >> 16):
         return "is a link"
-    if len(parts) > MAX_DEPTH or any(len(part.encode(errors="replace")) > MAX_NAME_BYTES for part in parts):
+    lengths = [len(part.encode(errors="replace")) for part in parts]
+    if len(parts) > MAX_DEPTH or max(lengths) > MAX_NAME_BYTES or sum(lengths) > MAX_PATH_BYTES:
         return "has too long a name"
     if entry.file_size > room:
         return f"is too large: a hand-in may hold {limits.hand_in_mb:g} MB"
@@ -41,9 +55,10 @@ def read_entries(
 ) -> None:
     """Adds each entry to the hand-in under the given name, or to its refusals."""
     room = limits.hand_in_mb * MEGABYTE - sum(map(len, hand_in.files.values()))
-    for name, entry in entries:
+    # Notebooks first, so that bulky extras cannot crowd them out.
+    for name, entry in sorted(entries, key=lambda pair: not pair[0].lower().endswith(".ipynb")):
         parts = entry_parts(entry)
-        if entry.is_dir() or not parts or (".." not in parts and any(map(is_clutter, parts))):
+        if not parts or entry.filename.endswith(("/", "\\")) or (".." not in parts and any(map(is_clutter, parts))):
             continue
         if len(hand_in.files) + len(hand_in.refused) > MAX_FILES:
             hand_in.refused.append(f"{name[:200]} and what follows it: more than {MAX_FILES} files")
@@ -61,17 +76,27 @@ def read_entries(
             )
             continue
         while hand_in.files.get(name, content) != content:
-            name = str(PurePosixPath(name).with_name("again-" + PurePosixPath(name).name))
+            path = PurePosixPath(name)
+            name = str(path.with_name(f"{len(hand_in.files)}-{path.name}"))
         hand_in.files[name] = content
 
 
 def unzipped(hand_in: HandIn, limits: Limits) -> HandIn:
     """The hand-in with each zip replaced by a folder of that name."""
     result = HandIn(hand_in.student, dict(hand_in.files), list(hand_in.refused))
+    opened = 0
     for _ in range(MAX_NESTING):
         for name in [name for name in result.files if name.lower().endswith(".zip")]:
+            content, opened = result.files.pop(name), opened + 1
+            if opened > MAX_ZIPS:
+                result.refused.append(f"{name} was not opened: a hand-in may hold {MAX_ZIPS} zips")
+                continue
+            # Counted without opening it, which takes seconds for a million entries.
+            if content.count(_ENTRY_SIGNATURE) > MAX_ENTRIES:
+                result.refused.append(f"{name} has more than {MAX_ENTRIES:,} entries")
+                continue
             try:
-                with zipfile.ZipFile(io.BytesIO(result.files.pop(name))) as archive:
+                with zipfile.ZipFile(io.BytesIO(content)) as archive:
                     entries = ((f"{name}/{'/'.join(entry_parts(each))}", each) for each in archive.infolist())
                     read_entries(archive, entries, result, limits)
             except ZIP_ERRORS:

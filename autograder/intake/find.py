@@ -1,12 +1,13 @@
 """Decides by content, not by name, which handed-in file is which of the assignment's notebooks."""
 
+import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import Unreadable
 from autograder.intake.archives import unzipped
 from autograder.intake.hand_in import HandIn
-from autograder.intake.parse import Cell, normalised, parse_notebook
+from autograder.intake.parse import Cell, parse_notebook
 from autograder.master import Master, MasterNotebook
 from autograder.settings import Limits
 
@@ -25,14 +26,19 @@ class Found:
 
 
 def signature(cells: list[Cell]) -> Signature:
-    marks = {("text", normalised(cell.source)) for cell in cells if cell.source.strip()}
+    marks = {("text", text) for text in _texts(cells)}
     marks |= {("id", cell.grade_id) for cell in cells if cell.grade_id}
     return frozenset(marks | {("def", name) for cell in cells for name in cell.functions})
 
 
 def other_assignments(release: Path, assignment: str, limits: Limits) -> list[tuple[str, Signature]]:
-    paths = [path for path in sorted(release.glob("[!.]*/*.ipynb")) if path.parent.name != assignment]
-    return [(path.parent.name, signature(parse_notebook(path.name, path.read_bytes(), limits))) for path in paths]
+    others = []
+    for path in sorted(release.glob("[!.]*/*.ipynb")):
+        # A damaged release of another assignment must not stop this one.
+        with contextlib.suppress(Unreadable):
+            if path.parent.name != assignment:
+                others.append((path.parent.name, signature(parse_notebook(path.name, path.read_bytes(), limits))))
+    return others
 
 
 class Finder:
@@ -42,7 +48,7 @@ class Finder:
         self._signatures = {name: signature(cells) for name, cells in self._blank.items()}
 
     def find(self, hand_in: HandIn) -> Found:
-        hand_in = unzipped(hand_in, self._limits)
+        originals, hand_in = hand_in.files, unzipped(hand_in, self._limits)
         names = [name for name, content in hand_in.files.items() if _may_be_notebook(name, content)]
         if len(names) > MAX_CANDIDATES:
             raise Unreadable(f"the hand-in holds more than {MAX_CANDIDATES} notebooks")
@@ -66,12 +72,13 @@ class Finder:
             # The work may well be in the file that could not be read.
             if (lost := [each for each in problems if ".ipynb" in each]) and self._is_untouched(notebook, files[name]):
                 raise Unreadable(f"{name} holds no answers, and {lost[0]}")
+            proper = f"{notebook}.ipynb"
+            if PurePosixPath(name).name != proper and (lost := [each for each in lost if f"{proper} " in each]):
+                raise Unreadable(f"{lost[0]}, and {name} may be an older copy; remove one")
             found.notebooks[notebook], folder = files[name], PurePosixPath(name).parent
-            if name != f"{notebook}.ipynb":
-                found.notes.append(f"repaired: graded {name} as {notebook}.ipynb")
-        for name, content in hand_in.files.items():
-            if name not in names and folder in PurePosixPath(name).parents:
-                found.extras[str(PurePosixPath(name).relative_to(folder))] = content
+            if name != proper:
+                found.notes.append(f"repaired: graded {name} as {proper}")
+        found.extras = _beside(folder, {k: v for k, v in (originals | hand_in.files).items() if k not in names})
         return found
 
     def _which(self, name: str, cells: list[Cell]) -> str:
@@ -79,8 +86,10 @@ class Finder:
         stem = PurePosixPath(name).stem
         best = max(self._master.notebooks, key=lambda nb: (len(marks & self._signatures[nb.name]), nb.name == stem))
         own = self._signatures[best.name]
-        fit, other = max(((len(marks & theirs), other) for other, theirs in self._others), default=(0, ""))
-        if fit > 1.5 * len(marks & own) + 1:
+        # What two assignments share, such as cell IDs and placeholders, tells nothing.
+        leads = ((len(marks & theirs - own) - 2 * len(marks & own - theirs), other) for other, theirs in self._others)
+        lead, other = max(leads, default=(0, ""))
+        if lead > 1:
             raise Unreadable(f"{name} is the notebook of another assignment, {other}")
         answers = {("id", cell.grade_id) for cell in best.cells if cell.role in ("answer", "written", "test")}
         answers |= {mark for mark in own if mark[0] == "def"}
@@ -100,12 +109,19 @@ class Finder:
         return next(iter(worked or names), None)
 
 
+def _beside(folder: PurePosixPath, files: dict[str, bytes]) -> dict[str, bytes]:
+    """The files under this folder. A name that is a file, such as a zip of data, is not also a folder."""
+    paths = {PurePosixPath(name): content for name, content in files.items()}
+    inside = {path.relative_to(folder): content for path, content in paths.items() if folder in path.parents}
+    return {str(path): content for path, content in inside.items() if inside.keys().isdisjoint(path.parents)}
+
+
 def _as_released(notebook: MasterNotebook) -> list[Cell]:
     return [Cell(cell.cell_type, cell.released, cell.id, cell.grade_id) for cell in notebook.cells]
 
 
 def _texts(cells: list[Cell]) -> list[str]:
-    return [normalised(cell.source) for cell in cells if cell.source.strip()]
+    return [cell.text for cell in cells if cell.text]
 
 
 def _may_be_notebook(name: str, content: bytes) -> bool:

@@ -1,18 +1,25 @@
 """Reads a submitted notebook leniently: only the cells' types, texts and identities matter."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from autograder.errors import Unreadable
 from autograder.settings import MEGABYTE, Limits
 
 MAX_CELL_CHARACTERS = 1_000_000
-_DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
+MAX_PASTED_IMAGES = 20
+_DEFINITION = re.compile(r"^[ \t]*+def[ \t]++(\w+)", re.MULTILINE)
+_STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+_STUB = re.compile(r"^[ \t]++raise NotImplementedError", re.MULTILINE)
+_RETURN = re.compile(r"^[ \t]++return\b", re.MULTILINE)
+_PASTED_IMAGE = re.compile(r"\]\(data:(image/(png|jpeg|gif));base64,([A-Za-z0-9+/=]++)\)")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cell:
     cell_type: str
     source: str
@@ -21,14 +28,37 @@ class Cell:
     points: Any = None
     attachments: dict[str, Any] = field(default_factory=dict)
 
-    @property
-    def functions(self) -> list[str]:
-        return _DEFINITION.findall(self.source)
+    @cached_property
+    def text(self) -> str:
+        return normalised(self.source)
+
+    @cached_property
+    def functions(self) -> dict[str, None]:
+        """The names that it defines, as an ordered set."""
+        return dict.fromkeys(_DEFINITION.findall(self.source) if "def" in self.source else [])
+
+    @cached_property
+    def implemented(self) -> set[str]:
+        """The functions that are more than the release's stub."""
+        if "NotImplementedError" not in self.source or not self.functions:
+            return set(self.functions)
+        # Each name is followed by the text up to the next definition.
+        parts = _DEFINITION.split(self.source)
+        return {name for name, body in zip(parts[1::2], parts[2::2], strict=True) if not _is_stub(body)}
+
+
+def _is_stub(body: str) -> bool:
+    stub = _STUB.search(body)
+    return stub is not None and not _RETURN.search(body, 0, stub.start())
+
+
+def top_level_blocks(source: str) -> list[str]:
+    return _STATEMENT_START.split(source)
 
 
 def normalised(source: str) -> str:
     """Without the white space that editors add or drop."""
-    return "\n".join(line.rstrip() for line in source.strip().splitlines())
+    return "\n".join(map(str.rstrip, source.strip().split("\n")))
 
 
 def parse_notebook(name: str, content: bytes, limits: Limits) -> list[Cell]:
@@ -37,7 +67,7 @@ def parse_notebook(name: str, content: bytes, limits: Limits) -> list[Cell]:
     if not content.strip():
         raise Unreadable(f"{name} is empty")
     try:
-        data = json.loads(content, strict=False)
+        data = json.loads(_decoded(content), strict=False)
     except RecursionError:
         raise Unreadable(f"{name} is nested too deeply to be a notebook") from None
     except ValueError as error:
@@ -51,16 +81,22 @@ def parse_notebook(name: str, content: bytes, limits: Limits) -> list[Cell]:
     return [_cell(name, cell) for cell in data["cells"]]
 
 
+def _decoded(content: bytes) -> str:
+    try:
+        return content.decode(json.detect_encoding(content), "surrogatepass")
+    except UnicodeDecodeError:
+        # JSON is Unicode, but a Windows text editor may have saved the file again.
+        return content.decode("cp1252", "replace")
+
+
 def _what_is_wrong(content: bytes, error: ValueError) -> str:
     start = content[:200].lstrip(b"\xef\xbb\xbf \r\n\t")
     if start.startswith(b"%PDF"):
         return "is a PDF, not a notebook"
     if start.startswith(b"<"):
         return "is a web page, not a notebook"
-    if isinstance(error, UnicodeDecodeError) and error.reason != "unexpected end of data":
-        return f"is not a notebook in UTF-8 (byte {error.start}); save it again from Jupyter"
     if not start.startswith(b"{"):
-        return "is not a notebook: it holds other text"
+        return "is not a notebook: it holds something else"
     return f"is cut off or damaged ({error})"
 
 
@@ -74,6 +110,16 @@ def _cell(name: str, data: Any) -> Cell:
         source = "".join(source)
     if not isinstance(source, str):
         raise Unreadable(f"{name} is damaged: a cell holds no text")
+    attachments = dict(_mapping(data.get("attachments")))
+
+    def attach(image: re.Match[str]) -> str:
+        file = f"pasted-{hashlib.sha256(image[3].encode()).hexdigest()[:12]}.{image[2]}"
+        attachments[file] = {image[1]: image[3]}
+        return f"](attachment:{file})"
+
+    if data.get("cell_type") == "markdown":
+        # Colab keeps a pasted picture in the text, where it would count towards the limit.
+        source = _PASTED_IMAGE.sub(attach, source, count=MAX_PASTED_IMAGES)
     if len(source) > MAX_CELL_CHARACTERS:
         raise Unreadable(f"{name} is too large: a cell may have {MAX_CELL_CHARACTERS:,} characters")
     metadata = _mapping(data.get("metadata"))
@@ -88,5 +134,5 @@ def _cell(name: str, data: Any) -> Cell:
         cell_id,
         grade_id,
         nbgrader.get("points"),
-        _mapping(data.get("attachments")),
+        attachments,
     )

@@ -1,17 +1,16 @@
 """Builds the notebook that is graded: the teacher's cells from the master, and the student's in their own order."""
 
-import ast
-import itertools
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from autograder.intake.align import STUDENTS_ROLES, align
-from autograder.intake.parse import Cell, normalised
+from autograder.intake import seams, written
+from autograder.intake.align import STUDENTS_ROLES, Alignment
+from autograder.intake.parse import Cell, normalised, top_level_blocks
 from autograder.master import MasterCell, MasterNotebook
 
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
+_TARGET = re.compile(r"\w++(?= *[-+*/]?=)")
 _ROLE_NAMES = {"check": "check", "test": "check", "locked": "setup"}
 
 
@@ -22,7 +21,7 @@ class GradedCell:
     master: MasterCell | None = None
     by_student: bool = True
     additions: str = ""
-    """The student's version of a teacher's code cell, from which only definitions are taken."""
+    """What the student added to a teacher's code cell, from which only definitions are taken."""
     attachments: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -36,165 +35,174 @@ class GradedCell:
 
 def repair(notebook: MasterNotebook, submitted: list[Cell]) -> tuple[list[GradedCell], list[str]]:
     """The cells to grade, and a note for each repair."""
-    return _Repair(notebook.cells, submitted).result()
+    work = _Repair(notebook.cells, submitted)
+    cells = work.graded_cells()
+    notes = [f"repaired: {note}" for note in dict.fromkeys(work.notes)] if submitted else []
+    blank = [cell.master.grade_id for cell in cells if cell.master and cell.role == "written" and cell.untouched]
+    if blank and any(cell.role == "scratch" and cell.cell_type != "code" for cell in cells):
+        notes.append(f"{', '.join(blank)} is blank and earns 0, but the notebook has text elsewhere; see Formgrader")
+    return cells, notes
 
 
 class _Repair:
     def __init__(self, masters: list[MasterCell], submitted: list[Cell]) -> None:
-        self._masters = masters
-        self._notes: list[str] = []
-        self._cells = self._rejoined([replace(cell) for cell in submitted])
-        self._matches = align(masters, self._cells)
-        self._copies: dict[int, list[int]] = defaultdict(list)
-        for position, match in enumerate(self._matches):
-            if match is not None:
-                self._copies[match].append(position)
+        cells, freed = seams.unmerged(masters, submitted)
+        self.notes = [f"separated {_name(master)} from what was added to it or merged with it" for master in freed]
+        self._cells, joined = seams.rejoined(cells)
+        for cell in joined:
+            self.notes.append(f"joined the cells that {cell.grade_id or next(iter(cell.functions))} was split into")
+        self._masters, self._alignment = masters, Alignment(masters, list(self._cells))
+        self._matches, self._copies = self._alignment.matches, self._alignment.copies
+        for master, copies in zip(masters, self._copies, strict=True):
+            if master.grade_id and copies and all(self._cells[i].grade_id != master.grade_id for i in copies):
+                self.notes.append("cells had lost their metadata, and were recognised by content and position")
+        self._placed: list[tuple[float, GradedCell]] = []
+        """A teacher's cell has its index as its slot; the student's cells fall between."""
         self._absorbed: set[int] = set()
-        if submitted and not any(cell.grade_id for cell in submitted) and any(each.grade_id for each in masters):
-            self._note("the cells had lost their metadata, and were recognised by content and position")
+        """Submitted cells that are part of a placed cell."""
+        self._revived: set[int] = set()
 
-    def _note(self, text: str) -> None:
-        if f"repaired: {text}" not in self._notes:
-            self._notes.append(f"repaired: {text}")
-
-    def _rejoined(self, cells: list[Cell]) -> list[Cell]:
-        joined: list[Cell] = []
-        for cell in cells:
-            before = joined[-1] if joined else None
-            if before and before.cell_type == cell.cell_type == "code" and _continues(before, cell):
-                before.source += "\n" + cell.source
-                self._note(f"joined the two cells that `{before.functions[0]}` was split into")
-            else:
-                joined.append(cell)
-        return joined
-
-    def result(self) -> tuple[list[GradedCell], list[str]]:
-        placed: list[tuple[float, GradedCell]] = []
-        own: dict[int, MasterCell] = {}
+    def graded_cells(self) -> list[GradedCell]:
+        answers: dict[int, int] = {}
         for index, master in enumerate(self._masters):
-            if master.role == "written" and master.cell_type != "code":
-                placed.append((index, self._written_answer(index)))
-            elif master.role not in (*STUDENTS_ROLES, "code"):
-                placed.append((index, self._teachers_cell(index)))
-            elif self._copies[index]:
-                own[self._students_cell(index)] = master
+            if master.role in (*STUDENTS_ROLES, "code") and master.cell_type == "code":
+                if (position := self._find_code(index)) is not None:
+                    answers[index] = position
+            elif master.role in STUDENTS_ROLES:
+                self._place_written_answer(index)
             else:
-                placed.append((index, GradedCell(master.cell_type, master.released, master, by_student=False)))
-                if master.grade_id and self._cells:
-                    self._note(f"the answer cell {master.grade_id} was missing; an answer in any other cell counts")
-        self._note_moves()
-        placed += self._students_cells(own)
-        return [cell for _, cell in sorted(placed, key=lambda pair: pair[0])], self._notes
+                self._place_teachers_cell(index)
+        self._place_students_cells(answers)
+        return [cell for _, cell in sorted(self._placed, key=lambda pair: pair[0])]
 
-    def _note_moves(self) -> None:
-        order = [copies[0] for i, copies in sorted(self._copies.items()) if copies and self._masters[i].grade_id]
-        if order != sorted(order):
-            self._note("cells were moved; the teacher's cells ran in their original order")
-
-    def _teachers_cell(self, index: int) -> GradedCell:
-        master = self._masters[index]
+    def _place_teachers_cell(self, index: int) -> None:
+        master, copies = self._masters[index], self._copies[index]
         graded = GradedCell(master.cell_type, master.source, master, False, attachments=master.attachments)
-        copies = self._copies[index]
-        edited = [i for i in copies if normalised(self._cells[i].source) != normalised(master.released)]
+        edited = [i for i in copies if self._cells[i].text != self._alignment.released[index].text]
         # Beside an intact copy, an edited one is the student's own cell that inherited the metadata.
         self._absorbed.update(set(copies) - set(edited) or edited[:1])
         if edited and edited[0] in self._absorbed and self._cells[edited[0]].cell_type == "code":
-            graded.additions = self._cells[edited[0]].source
-        if master.role in _ROLE_NAMES and self._cells:
-            changed = edited or any(self._cells[i].cell_type != master.cell_type for i in copies)
-            repriced = any(self._cells[i].points not in (None, master.nbgrader.get("points")) for i in copies)
-            events = {
-                "deleted": not copies,
-                "copied": len(copies) > 1,
-                "edited": changed,
-                "given other points": repriced,
-            }
-            if event := next((name for name, happened in events.items() if happened), None):
-                self._note(f"the {_ROLE_NAMES[master.role]} cell {master.grade_id} was {event}; the teacher's counts")
-        return graded
+            added = _added(self._cells[edited[0]].source, master.released)
+            if master.role == "locked":
+                self._placed.append((index, GradedCell("code", added)))
+            else:
+                graded.additions = added
+        self._placed.append((index, graded))
+        points = ("None", f"{master.points}", f"{master.points:g}")
+        events = {
+            "deleted": not copies,
+            "copied": len(copies) > 1,
+            "edited": edited or any(self._cells[i].cell_type != master.cell_type for i in copies),
+            "given other points": any(str(self._cells[i].points) not in points for i in copies),
+        }
+        if master.role in _ROLE_NAMES and (event := next(filter(events.get, events), None)):
+            self.notes.append(f"{_name(master)} was {event}; the teacher's counts")
 
-    def _students_cell(self, index: int) -> int:
-        """The position of the copy that stands for this master cell."""
-        master, copies = self._masters[index], self._copies[index]
-        if len(copies) > 1 and master.grade_id:
-            self._note(f"the answer cell {master.grade_id} appears {len(copies)} times; the last definition counts")
-        functions = set(Cell("code", master.released).functions[:1])
-
-        def answers(position: int) -> bool:
-            cell = self._cells[position]
-            defines = functions & set(cell.functions) if functions else position in copies
-            return bool(defines) and normalised(cell.source) != normalised(master.released)
-
-        answering = [i for i in range(len(self._cells)) if answers(i) and self._may_answer(i, index)]
+    def _find_code(self, index: int) -> int | None:
+        """The position of the last cell that answers this master cell, wherever it is."""
+        master, copies, asked = self._masters[index], self._copies[index], self._alignment.asked[index]
+        if not copies:
+            self._placed.append((index, GradedCell("code", master.released, master, by_student=False)))
+        if len(copies) != 1 and master.grade_id:
+            event = f"appears {len(copies)} times" if copies else "was missing"
+            self.notes.append(f"{_name(master)} {event}; the last definition in any cell counts")
+        if asked:
+            answering = [i for i, cell in enumerate(self._cells) if asked & cell.implemented and self._may_answer(i)]
+        else:
+            blank = ("", self._alignment.released[index].text if master.role != "code" else "")
+            answering = [i for i in copies if self._cells[i].text not in blank]
+        if not answering:
+            return None
         # Beside a working copy, one in markdown is an attempt that the student switched off.
-        if answering and master.role != "code" and all(self._cells[i].cell_type != "code" for i in answering):
-            cell = self._cells[answering[-1]]
-            self._note(f"the answer cell {master.grade_id} had become a {cell.cell_type} cell, and was run as code")
-            cell.cell_type, cell.source = "code", _FENCE.sub("", cell.source)
-        return max(copies, key=lambda i: (self._cells[i].cell_type == "code", i in answering, i))
+        position = max(answering, key=lambda i: (self._cells[i].cell_type == "code", i))
+        if (cell := self._cells[position]).cell_type != "code":
+            self.notes.append(f"{_name(master)} had become a {cell.cell_type} cell, and was run as code")
+            fenced = _FENCE.split(cell.source)[1::2]
+            source = "\n".join(fenced) if any("def " in each for each in fenced) else _FENCE.sub("", cell.source)
+            self._cells[position] = replace(cell, cell_type="code", source=source)
+            self._revived.add(position)
+        if copies and position not in copies:
+            self.notes.append(f"the answer to {master.grade_id} was taken from another cell, its last definition")
+        return position
 
-    def _may_answer(self, position: int, index: int) -> bool:
-        return self._cells[position].cell_type == "code" or self._matches[position] in (None, index)
+    def _may_answer(self, position: int) -> bool:
+        """A function in the teacher's own text is an example, and no answer."""
+        cell, match = self._cells[position], self._matches[position]
+        if match is None or self._masters[match].role in STUDENTS_ROLES:
+            return True
+        return cell.cell_type == "code" and cell.text != self._alignment.released[match].text
 
-    def _written_answer(self, index: int) -> GradedCell:
-        master, copies = self._masters[index], self._copies[index]
-        positions = set(copies)
-        for start, step in itertools.product(copies, (1, -1)):
-            position = start + step
-            while 0 <= position < len(self._cells) and self._matches[position] is None:
-                if _is_prose(self._cells[position]) and position not in self._absorbed:
-                    positions.add(position)
-                position += step
-        # Code that inherited the metadata still runs.
-        self._absorbed.update(i for i in positions if not self._cells[i].functions)
-        cells = [self._cells[i] for i in sorted(positions)]
-        texts = [cell.source for cell in cells if normalised(cell.source) not in ("", normalised(master.released))]
-        if not texts and index and (typed := self._typed_into(index - 1)):
-            texts = [typed]
-        if texts and (len(cells) != 1 or cells[0].cell_type != master.cell_type or texts[0] != cells[0].source):
-            self._note(f"the written answer {master.grade_id} was gathered from the cells around its place")
+    def _place_written_answer(self, index: int) -> None:
+        master, blank = self._masters[index], ("", self._alignment.released[index].text)
+        positions = [i for i in written.positions_of_answer(self._alignment, index) if i not in self._absorbed]
+        cells = [self._alignment.cells[i] for i in positions]
+        # Code still runs, in case it is more than words.
+        self._absorbed.update(
+            i for i in positions if self._cells[i].cell_type != "code" or self._cells[i].text in blank
+        )
+        texts = [written.typed_into_question(self._alignment, index)]
+        texts += [written.as_markdown(cell) for cell in cells if cell.text not in blank]
+        source = "\n\n".join(dict.fromkeys(filter(None, texts)))
+        if not source and not self._copies[index]:
+            self.notes.append(f"{_name(master)} was missing, and nothing was written in its place")
+        elif source and [(cell.cell_type, cell.source) for cell in cells] != [(master.cell_type, source)]:
+            self.notes.append(f"the written answer {master.grade_id} was gathered from the cells around its place")
         attachments = {name: data for cell in cells for name, data in cell.attachments.items()}
-        source = "\n\n".join(dict.fromkeys(texts)) or master.released
-        return GradedCell("markdown", source, master, attachments=attachments)
+        self._placed.append((index, GradedCell("markdown", source or master.released, master, attachments=attachments)))
 
-    def _typed_into(self, index: int) -> str:
-        """What the student added at the end of a question's cell."""
-        question = self._masters[index].released.strip()
-        texts = (self._cells[i].source.strip() for i in self._copies[index] if self._masters[index].role == "text")
-        return "\n".join(text.removeprefix(question) for text in texts if text.startswith(question)).strip()
-
-    def _students_cells(self, own: dict[int, MasterCell]) -> list[tuple[float, GradedCell]]:
-        slots, cells, furthest = [], [], -1
+    def _place_students_cells(self, answers: dict[int, int]) -> None:
+        in_order = self._alignment.in_order()
+        if any(copies and in_order.isdisjoint(copies) for copies in self._copies):
+            self.notes.append("cells were moved; the teacher's cells ran in their original order")
+        standing_for = {
+            answers[index] if answers.get(index) in copies else copies[-1]: master
+            for index, (master, copies) in enumerate(zip(self._masters, self._copies, strict=True))
+            if copies and master.role in (*STUDENTS_ROLES, "code") and master.cell_type == "code"
+        }
+        slots, slot = {}, self._slot_after(-1)
         for position, (cell, match) in enumerate(zip(self._cells, self._matches, strict=True)):
-            furthest = max(furthest, -1 if match is None else match)
-            if position in own or (position not in self._absorbed and cell.source.strip()):
-                is_answer = match is not None and self._masters[match].role in (*STUDENTS_ROLES, "code")
-                slots.append((match if is_answer and match is not None else furthest) + 0.5)
-                cells.append(GradedCell(cell.cell_type, cell.source, own.get(position), attachments=cell.attachments))
-        # Each cell stays before the later ones, and each answer comes before its tests.
-        earliest = list(itertools.accumulate(reversed(slots), min))[::-1]
-        return list(zip(earliest, cells, strict=True))
+            own_slot = slot
+            if match is not None and position in in_order:
+                own_slot, slot = match, self._slot_after(match)
+            if position in standing_for or position in self._revived or (cell.text and position not in self._absorbed):
+                graded = GradedCell(cell.cell_type, cell.source, standing_for.get(position), True, "", cell.attachments)
+                slots[position] = own_slot, graded
+        # A test cell sees only what ran before it, so an answer that is elsewhere also runs in its proper place.
+        tests = [index for index, master in enumerate(self._masters) if master.role == "test"]
+        late = []
+        for index, position in answers.items():
+            if position in slots and (test := next((each for each in tests if each > index), None)) is not None:
+                slot, graded = slots[position]
+                if slot > test:
+                    late.append((test - 0.25, graded))
+                    slots[position] = slot, replace(graded, master=None)
+                elif slot < index - 1 and self._matches[position] == index:
+                    slots[position] = index, graded
+        self._placed += [*slots.values(), *late]
+
+    def _slot_after(self, index: int) -> float:
+        """Behind any deleted cells that are put back here, which must not undo the student's code."""
+        roles = ("text", "code", "locked", "demo", "answer")
+        if index < 0 or self._masters[index].role not in ("task", "written"):
+            while (
+                index + 1 < len(self._masters)
+                and self._masters[index + 1].role in roles
+                and not self._copies[index + 1]
+            ):
+                index += 1
+        return index + 0.5
 
 
-def _is_prose(cell: Cell) -> bool:
-    return cell.cell_type != "code" or all(line.lstrip()[:1] in ("", "#") for line in cell.source.split("\n"))
+def _name(master: MasterCell) -> str:
+    kind = "answer" if master.role in STUDENTS_ROLES else _ROLE_NAMES.get(master.role, master.role)
+    return f"the {kind} cell {master.grade_id}" if master.grade_id else f"a {kind} cell"
 
 
-def _continues(before: Cell, cell: Cell) -> bool:
-    """Whether `cell` is the rest of a function that begins in the cell before it."""
-    lines = [line for line in cell.source.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if not lines or lines[0][0] not in " \t" or not before.functions or len(before.source + cell.source) > 20_000:
-        return False
-    # Jupyter runs an indented cell too, so it may be scratch code, or a whole function.
-    if lines[0].lstrip().startswith("def ") and all(line[0] in " \t" for line in lines) and _ends_with_return(before):
-        return False
-    try:
-        ast.parse(f"{before.source}\n{cell.source}")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # A function in three or more pieces is not whole yet.
-        return lines[-1].rstrip().endswith(":")
-    return True
+def _added(edited: str, released: str) -> str:
+    """Without the teacher's statements and assignments to the teacher's variables, which must not run twice."""
 
+    def key(block: str) -> str:
+        return target[0] if (target := _TARGET.match(block)) else block.strip()
 
-def _ends_with_return(cell: Cell) -> bool:
-    return cell.source.rstrip().rpartition("\n")[2].lstrip().startswith(("return", "raise"))
+    teachers = {key(block) for block in top_level_blocks(released) if not block.startswith(("import ", "from "))}
+    return "".join(block for block in top_level_blocks(edited) if key(block) not in teachers)

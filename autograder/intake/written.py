@@ -1,0 +1,58 @@
+"""Finds a written answer, wherever near its question the student typed it."""
+
+import itertools
+import re
+
+from rapidfuzz.distance import Indel
+
+from autograder.intake.align import Alignment
+from autograder.intake.parse import Cell, normalised
+
+MIN_WORDS = 3
+MIN_SHARE_OF_WORDS = 0.7
+_WORD = re.compile(r"[\"'(]*+[^\W\d_]++(?:['’-][^\W\d_]++)*+[.,;:!?\"')]*+")
+_COMMENT_SIGN = re.compile(r"^#+ ?", re.MULTILINE)
+_CODE = re.compile(r"^(import|from|for|if|while|def|class|del|assert) .*", re.MULTILINE)
+
+
+def positions_of_answer(alignment: Alignment, index: int) -> list[int]:
+    """The answer cell's copies, and the student's own prose beside them."""
+    positions = set(alignment.copies[index])
+    for start, step in itertools.product(alignment.copies[index], (1, -1)):
+        position = start + step
+        while 0 <= position < len(alignment.cells) and alignment.matches[position] is None:
+            if is_prose(alignment.cells[position]):
+                positions.add(position)
+            position += step
+    # Whatever its metadata says, a cell that defines a function is code.
+    return sorted(position for position in positions if not _is_program(alignment.cells[position]))
+
+
+def _is_program(cell: Cell) -> bool:
+    return cell.cell_type == "code" and bool(cell.functions)
+
+
+def is_prose(cell: Cell) -> bool:
+    """Sentences in a code cell count too: bare, as comments, or in a string."""
+    if cell.cell_type != "code":
+        return True
+    start = cell.text[:2000]
+    code = "\n".join(line for line in start.split("\n") if not line.lstrip().startswith("#"))
+    words = _CODE.sub("", code).split()
+    plain = sum(bool(_WORD.fullmatch(word)) for word in words)
+    return not code.strip() or plain >= max(MIN_WORDS, MIN_SHARE_OF_WORDS * len(words))
+
+
+def as_markdown(cell: Cell) -> str:
+    return _COMMENT_SIGN.sub("", cell.source) if cell.cell_type == "code" else cell.source
+
+
+def typed_into_question(alignment: Alignment, index: int) -> str:
+    """The words added to the cell before this answer. If any are missing, it is rather an older wording."""
+    if not index or alignment.masters[index - 1].role != "text" or not alignment.copies[index - 1]:
+        return ""
+    question = normalised(alignment.masters[index - 1].released).split()
+    words = alignment.cells[alignment.copies[index - 1][-1]].text.split()
+    changes = Indel.opcodes(question, words)
+    added = [word for each in changes if each.tag == "insert" for word in words[each.dest_start : each.dest_end]]
+    return " ".join(added) if len(added) == len(words) - len(question) and len(added) >= MIN_WORDS else ""
