@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from autograder.commands import author, export, grade, platforms, start, term
+from autograder.commands import author, classroom, export, grade, platforms, start, term
 from autograder.errors import GraderFault, UserError
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     """
 
 
-for module in (author, grade, platforms, start, export, term):
+for module in (author, classroom, grade, platforms, start, export, term):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

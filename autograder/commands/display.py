@@ -1,8 +1,9 @@
 """What grading shows in the terminal."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from rich.console import Console
@@ -11,9 +12,10 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.course import Course
-from autograder.grading import Summary
-from autograder.pages.publish import report_path
 from autograder.record.standing import Standing
+
+if TYPE_CHECKING:
+    from autograder.grading import Summary
 
 MAX_ROWS = 60
 
@@ -48,10 +50,20 @@ def _remarks(standing: Standing) -> str:
     return "; ".join(parts + ([f"notes: {len(standing.notes)}"] if standing.notes else []))
 
 
-def show_summary(course: Course, assignment: str, summary: Summary, stderr: bool = False) -> None:
+def show_table(header: list[str], rows: Iterable[list[str]]) -> None:
+    table = Table(*header, box=None)
+    for row in rows:
+        table.add_row(*(Text(plain_text(cell)) for cell in row))
+    Console(highlight=False).print(table)
+
+
+def show_summary(course: Course, assignment: str, summary: "Summary", stderr: bool = False) -> None:
+    from autograder.pages.publish import report_path
+
     console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
     standings = list(summary.standings.values())
     attention = [each for each in standings if each.status != "graded"]
+    names = Counter(each.student.name for each in standings)
     table = Table("Student", "Score", "To mark", "Remarks", box=None)
     table.columns[1].justify = table.columns[2].justify = "right"
     for each in standings if len(standings) <= MAX_ROWS else attention:
@@ -59,7 +71,12 @@ def show_summary(course: Course, assignment: str, summary: Summary, stderr: bool
         score, unmarked = (
             (f"{each.score:g} / {each.max_score:g}", str(len(each.unmarked) or "")) if graded else ("", "")
         )
-        table.add_row(Text(plain_text(each.student.name)), score, unmarked, Text(plain_text(_remarks(each))))
+        table.add_row(
+            Text(plain_text(each.student.label if names[each.student.name] > 1 else each.student.name)),
+            score,
+            unmarked,
+            Text(plain_text(_remarks(each))),
+        )
     if table.rows and not stderr:
         console.print(table)
     lines = [f"Changed: {student}: {', '.join(changes)}" for student, changes in sorted(summary.changes.items())]

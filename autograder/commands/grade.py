@@ -12,6 +12,12 @@ from autograder.errors import UserError
 @click.command()
 @click.argument("assignment")
 @click.argument("download", required=False, type=click.Path(path_type=Path), metavar="[ZIP_OR_FOLDER]")
+@click.option(
+    "--worksheet",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Moodle's grading worksheet, for e-mail addresses and times.",
+)
 @jobs_option
 @click.option("--force", is_flag=True, help="Grade unchanged hand-ins too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
@@ -20,6 +26,7 @@ from autograder.errors import UserError
 def grade(
     assignment: str,
     download: Path | None,
+    worksheet: Path | None,
     jobs: int | None,
     force: bool,
     as_json: bool,
@@ -35,7 +42,7 @@ def grade(
     course = open_course()
     assignment = course.assignment(assignment)
     with course.locked():
-        for note in collect(course, assignment):
+        for note in collect(course, assignment, download, worksheet):
             say(note, stderr=as_json)
         if not students_with_hand_in(course, assignment):
             raise UserError(

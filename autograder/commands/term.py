@@ -27,7 +27,7 @@ def release(assignment: str, due: str | None) -> None:
         Exchange(course).release(assignment)
         archive = write_release(course, assignment)
         if deadline:
-            gradebook.set_due(assignment, deadline)
+            gradebook.move_deadline(assignment, deadline)
         deadline = gradebook.due(assignment)
     click.echo(
         f"Released {assignment} to the exchange, {f'due {shown(deadline, zone)}' if deadline else 'with no deadline'}."

@@ -1,7 +1,8 @@
 """Dates as teachers type them and as Moodle writes them, in English or German."""
 
+import functools
 import re
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from dateutil import parser, tz
@@ -29,10 +30,13 @@ _PARSER = parser.parser(_Words())
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))
 
 
-def _named_zone(name: str | None, offset: int | None) -> tzinfo | None:
-    if name and offset is None:
+def _named_zone(course_zone: tzinfo, name: str | None, offset: int | None) -> tzinfo:
+    """An abbreviation counts only if it is the course's own: many stand for several zones."""
+    if offset is not None:
+        return tz.tzoffset(name, offset)
+    if name and name not in (course_zone.tzname(datetime(datetime.now().year, month, 1)) for month in (1, 7)):
         raise ValueError(name)
-    return None if offset is None else tz.tzoffset(name, offset)
+    return course_zone
 
 
 def read_moment(text: str, zone: tzinfo) -> datetime:
@@ -44,9 +48,10 @@ def read_moment(text: str, zone: tzinfo) -> datetime:
         orders = [(True, False)]
     else:
         orders = [(True, False), (False, False), (False, not re.search(r"\d{4}", text))]
+    zones = functools.partial(_named_zone, zone)
     try:
         readings = {
-            tuple(_PARSER.parse(text, each, tzinfos=_named_zone, dayfirst=day, yearfirst=year) for each in _DEFAULTS)
+            tuple(_PARSER.parse(text, each, tzinfos=zones, dayfirst=day, yearfirst=year) for each in _DEFAULTS)
             for day, year in orders
         }
     except (ValueError, OverflowError):
@@ -58,19 +63,14 @@ def read_moment(text: str, zone: tzinfo) -> datetime:
         raise UserError(f"{text!r} is ambiguous: day and month could be either way round. {advice}")
     if moment != other:
         moment = moment.replace(hour=23, minute=59, second=59)
-    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    return moment
 
 
 def read_deadline(text: str, zone: tzinfo) -> datetime:
     moment = read_moment(text, zone)
     if not tz.datetime_exists(moment) or tz.datetime_ambiguous(moment):
         raise UserError(f"The clocks change at {text!r} in {zone}, so that time is ambiguous. Choose another hour.")
-    return moment
-
-
-def time_between(start: datetime, end: datetime) -> timedelta:
-    """Python subtracts clock readings within one zone, which is an hour out when the clocks change."""
-    return end.astimezone(UTC) - start.astimezone(UTC)
+    return moment.astimezone(UTC)
 
 
 def shown(moment: datetime | None, zone: tzinfo) -> str:

@@ -56,7 +56,7 @@ class Exchange:
         newest: dict[str, tuple[datetime, Path]] = {}
         notes = []
         for entry in sorted(inbound.iterdir()) if inbound.is_dir() else []:
-            login, named, stamp, *_ = *entry.name.split("+"), "", ""
+            login, named, stamp = [*entry.name.split("+"), "", ""][:3]
             if named != assignment or not login:
                 continue
             try:

@@ -43,6 +43,16 @@ class Marks:
         return self.held.get(student, "" if student in self.standings else "not handed in")
 
 
+@dataclass
+class Export:
+    rows: list[list[str]]
+    written: set[str] = field(default_factory=set)
+    """The students whose marks are in the rows."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why a mark that is final is not."""
+    notes: list[str] = field(default_factory=list)
+
+
 def read_marks(course: Course, gradebook: Gradebook, assignment: str) -> Marks:
     marks = Marks(assignment, gradebook.students(), gradebook.standings(assignment))
     marks.stale = _stale(course, gradebook, assignment)

@@ -56,5 +56,11 @@ def _in_the_form_of(name: str, pages: dict[str, bytes]) -> bytes:
     outputs = [
         {"output_type": "display_data", "metadata": {}, "data": {"text/html": page.decode()}} for page in pages.values()
     ]
-    cell = {"cell_type": "code", "metadata": {}, "execution_count": None, "source": "# Feedback", "outputs": outputs}
+    cell: dict[str, object] = {
+        "cell_type": "code",
+        "metadata": {},
+        "execution_count": None,
+        "source": "# Feedback",
+        "outputs": outputs,
+    }
     return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 
 from autograder.lms.dates import shown
-from autograder.lms.marks import Marks
+from autograder.lms.marks import Export, Marks
 from autograder.lms.tables import as_text, points
 from autograder.record.standing import Student
 
@@ -15,15 +15,16 @@ def _who(student: Student) -> list[str]:
     return [as_text(each) for each in (student.id, student.last_name, student.first_name, student.email)]
 
 
-def assignment_sheet(marks: Marks, zone: tzinfo) -> Iterator[list[str]]:
+def assignment_sheet(marks: Marks, zone: tzinfo) -> Export:
     final = marks.final
-    yield ["assignment", *_WHO, "handed_in", "raw_score", "late_penalty", "score", "max_score", "remark"]
+    rows = [["assignment", *_WHO, "handed_in", "raw_score", "late_penalty", "score", "max_score", "remark"]]
     for student in marks.students.values():
         cells = [""] * 5
         if each := final.get(student.id):
             numbers = (each.raw_score, each.late_penalty, each.score, each.max_score)
             cells = [shown(each.handed_in, zone), *map(points, numbers)]
-        yield [as_text(marks.assignment), *_who(student), *cells, marks.remark(student.id)]
+        rows.append([as_text(marks.assignment), *_who(student), *cells, marks.remark(student.id)])
+    return Export(rows, set(final))
 
 
 def term_sheet(term: list[Marks]) -> Iterator[list[str]]:

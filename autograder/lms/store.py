@@ -9,11 +9,9 @@ from pathlib import PurePosixPath
 
 from autograder.course import Course
 from autograder.files import digest, replace_folder, write_atomically
-from autograder.intake.hand_in import SECRET, TIMESTAMP, HandIn, read_hand_in
+from autograder.intake.hand_in import REFUSED, SECRET, TIMESTAMP, HandIn, read_hand_in
 from autograder.intake.history import keep_version
 from autograder.record.arrivals import Arrival, Sender
-
-REFUSED = "refused.txt"
 
 
 @dataclass
@@ -32,30 +30,30 @@ def _stamp(time: datetime) -> bytes:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC".encode()
 
 
-def store(course: Course, assignment: str, delivery: Delivery, arrival: Arrival) -> bool:
-    """Whether anything changed. What has arrived before is passed over, so a teacher's repair is not undone."""
+def store(course: Course, assignment: str, delivery: Delivery, arrival: Arrival) -> None:
+    """What has arrived before is passed over, so a teacher's repair is not undone."""
     folder = course.submitted / arrival.student / assignment
     new = _storable(delivery.read())
-    content, receipt = new.digest, digest(new.digest, delivery.version)
-    seen = receipt in arrival.receipts
-    if not seen:
+    content, receipt = new.digest, digest(new.digest, delivery.version, delivery.reply_to)
+    if receipt not in arrival.receipts:
         arrival.receipts.append(receipt)
-    if folder.exists() and seen and content != arrival.content:
-        return False
+    elif folder.exists():
+        return
     repeated = folder.exists() and content == arrival.content
-    if not repeated or not seen:
-        arrival.content, arrival.reply_to, arrival.late = content, delivery.reply_to, delivery.late
+    arrival.content, arrival.reply_to, arrival.late = content, delivery.reply_to, delivery.late
     if repeated:
-        return delivery.time is not None and set_time(course, assignment, arrival.student, delivery.time)
+        if delivery.time:
+            write_atomically(folder / TIMESTAMP, _stamp(delivery.time))
+        return
     if delivery.time:
         new.stamps[TIMESTAMP] = _stamp(delivery.time)
     if folder.is_dir():
         old = read_hand_in(course, assignment, arrival.student)
         with contextlib.suppress(ValueError):
             if old.time and delivery.time and old.time > delivery.time:
-                return False
+                return
         if old.digest == new.digest:
-            return False
+            return
         keep_version(course, assignment, old)
     draft = folder.with_name(f".{assignment}.draft")
     shutil.rmtree(draft, ignore_errors=True)
@@ -65,15 +63,13 @@ def store(course: Course, assignment: str, delivery: Delivery, arrival: Arrival)
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).write_bytes(data)
     replace_folder(draft, folder)
-    return True
 
 
-def set_time(course: Course, assignment: str, student: str, time: datetime) -> bool:
+def add_time(course: Course, assignment: str, student: str, time: datetime) -> None:
+    """A time that is already known stays: a later one belongs to a hand-in that has not arrived yet."""
     file = course.submitted / student / assignment / TIMESTAMP
-    changed = file.parent.is_dir() and not (file.is_file() and file.read_bytes() == _stamp(time))
-    if changed:
+    if file.parent.is_dir() and not file.exists():
         write_atomically(file, _stamp(time))
-    return changed
 
 
 def _storable(hand_in: HandIn) -> HandIn:

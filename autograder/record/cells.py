@@ -50,7 +50,7 @@ def _sync_notebook(db: sqlite3.Connection, notebook_id: str, notebook: MasterNot
             values = [cell_id] if kind == "SolutionCell" else [cell_id, cell.points, cell.cell_type]
             db.execute(f"INSERT OR REPLACE INTO {_TABLES[kind]} VALUES ({', '.join('?' * len(values))})", values)
         if _kinds(cell) or cell.nbgrader.get("locked"):
-            locked = not cell.nbgrader.get("solution") and bool(cell.nbgrader.get("grade") or cell.nbgrader["locked"])
+            locked = not cell.nbgrader.get("solution") and any(map(cell.nbgrader.get, ("grade", "locked")))
             db.execute(
                 f"""INSERT INTO source_cell (id, name, cell_type, locked, source, checksum, notebook_id)
                 VALUES ({NEW_ID}, ?, ?, ?, ?, ?, ?)""",
@@ -72,8 +72,8 @@ def set_aside(db: sqlite3.Connection, name: str, reason: str, condition: str, va
         matching = f"{condition} AND coalesce({', '.join(columns)}) IS NOT NULL"
         db.execute(
             f"""INSERT INTO clusterlab_set_aside SELECT
-            (SELECT assignment_id FROM submitted_notebook n WHERE n.id = {table}.notebook_id), ?, {", ".join(columns)}, ?
-            FROM {table} WHERE {matching}""",
+            (SELECT assignment_id FROM submitted_notebook n WHERE n.id = {table}.notebook_id),
+            ?, {", ".join(columns)}, ? FROM {table} WHERE {matching}""",
             [name, reason, *values],
         )
         db.execute(f"UPDATE {table} SET {cleared} WHERE {matching}", values)

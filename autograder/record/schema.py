@@ -24,6 +24,7 @@ CREATE TABLE IF NOT EXISTS clusterlab_extension (
 CREATE TABLE IF NOT EXISTS clusterlab_arrival (
     assignment TEXT NOT NULL, student_id TEXT NOT NULL, route TEXT NOT NULL, late INTEGER NOT NULL,
     details TEXT NOT NULL, PRIMARY KEY (assignment, student_id, route));
+CREATE INDEX IF NOT EXISTS clusterlab_aside_by_submission ON clusterlab_set_aside (submission_id);
 CREATE INDEX IF NOT EXISTS clusterlab_grade_by_notebook ON grade (notebook_id);
 CREATE INDEX IF NOT EXISTS clusterlab_comment_by_notebook ON comment (notebook_id);
 CREATE INDEX IF NOT EXISTS clusterlab_notebook_by_submission ON submitted_notebook (assignment_id);

@@ -77,9 +77,13 @@ class Standing:
     def max_score(self) -> float:
         return round(sum(line.mark.max_score for line in self.lines), 6)
 
+    def score_out_of(self, maximum: float) -> float:
+        return self.score * maximum / self.max_score if self.max_score else 0.0
+
     @property
     def seconds_late(self) -> float:
-        return max(0.0, (self.handed_in - self.due).total_seconds()) if self.handed_in and self.due else 0.0
+        """Whole seconds, so that all of 23:59:59 is in time for a deadline at the end of the day."""
+        return max(0, (self.handed_in - self.due).total_seconds() // 1) if self.handed_in and self.due else 0.0
 
     def as_json(self) -> dict[str, Any]:
         def entries(written: bool) -> dict[str, Any]:

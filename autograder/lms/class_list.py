@@ -1,0 +1,78 @@
+"""A class list from a school's own table, from Moodle's participants, or from Canvas's gradebook."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.lms.canvas import POINTS_POSSIBLE
+from autograder.lms.names import first_and_last, login_id, name_key, safe_id, tidy_name
+from autograder.lms.roster import Roster
+from autograder.lms.tables import Table, read_table
+from autograder.record.standing import Student
+
+LABELS = {
+    "login": ["SIS Login ID", "Username", "Login", "Anmeldename", "Benutzername", "User", "Student ID"],
+    "id": ["ID"],
+    "first_name": ["First name", "Given name", "Forename", "First", "Vorname"],
+    "last_name": ["Last name", "Surname", "Family name", "Last", "Nachname", "Familienname", "Zuname"],
+    "name": ["Full name", "Vollständiger Name", "Name", "Student", "Student name"],
+    "email": ["Email", "Email address", "E-Mail-Adresse", "Mail"],
+    "lms_user_id": ["LMS user ID", "Canvas ID"],
+    "section": ["Section"],
+    "moodle": ["Zuletzt geändert (Bewertung)"],
+}
+_NOBODY = {name_key(POINTS_POSSIBLE), "studenttest", "teststudent"}
+
+
+def read_class_list(path: Path) -> list[tuple[Student, bool]]:
+    """Each student, and whether the list gives the ID or it was made from the name."""
+    kind = "a class list. It needs a header with 'id', 'name' or 'last name'; 'first name' and 'email' are read too"
+    table = read_table(path, LABELS, lambda found: bool(found & {"login", "id", "name", "last_name"}), kind)
+    rows: dict[tuple[Student, bool], int] = {}
+    owners: dict[str, int] = {}
+    for row in table.rows:
+        entry = _entry(table, row)
+        if entry is None or (entry in rows and (entry[1] or entry[0].email)):
+            continue
+        student, has_id = entry
+        if has_id and owners.setdefault(student.id.casefold(), row) != row:
+            raise table.error(row, f"{student.id} is also the ID in row {owners[student.id.casefold()]}. Change one.")
+        if rows.setdefault(entry, row) != row:
+            raise table.error(row, f"{student.name} is listed twice. Remove one, or add a column 'email' or 'id'.")
+    if not rows:
+        raise UserError(f"{path.name} lists nobody. Put one student in each row below the header.")
+    return list(rows)
+
+
+def _entry(table: Table, row: int) -> tuple[Student, bool] | None:
+    cell = {column: tidy_name(table.cell(row, column)) for column in LABELS}
+    if "moodle" in table.columns:
+        cell["id"] = ""
+    elif "section" in table.columns and name_key(table.header[0]) in ("student", "lastname") and "id" in table.columns:
+        cell["id"], cell["lms_user_id"] = "", cell["id"]
+    first, last = cell["first_name"], cell["last_name"]
+    if not last:
+        # Beside "Vorname", "Name" is the last name.
+        first, last = (first, cell["name"].removeprefix(f"{first} ")) if first else first_and_last(cell["name"])
+    elif not first and name_key(last) not in name_key(cell["name"]):
+        first = cell["name"]
+    login, email = cell["login"] or cell["id"], cell["email"] or (cell["login"] if "@" in cell["login"] else "")
+    if name_key(first + last) in _NOBODY or name_key(last + first) in _NOBODY or not (login or first or last or email):
+        return None
+    if email and ("@" not in email or " " in email):
+        if name_key(email) not in ("", "na", "none", "null"):
+            raise table.error(row, f"{email!r} is not an e-mail address. Correct it, or leave the cell empty.")
+        email = ""
+    wanted = login_id(login) if login else safe_id("-".join(f"{first} {last}".lower().split()) or email)
+    return Student(wanted, first, last, email, cell["lms_user_id"]), bool(login)
+
+
+def enrol(roster: Roster, entries: list[tuple[Student, bool]]) -> list[Student]:
+    """A student who is known keeps their ID, and so their marks."""
+    by_id = {student.id for student, has_id in entries if has_id and student.id in roster.students}
+    enrolled = []
+    for (student, has_id), match in zip(entries, roster.match([each for each, _ in entries], by_id), strict=True):
+        known = student.id if has_id and student.id in by_id else None if match in by_id else match
+        learnt = roster.learn(known, student)
+        enrolled.append(replace(student, id=learnt.id))
+    return enrolled

@@ -1,0 +1,115 @@
+"""Gives each sender of a download a student, and corrects earlier choices when more becomes known."""
+
+import os
+from collections import Counter, defaultdict
+
+from autograder.course import Course
+from autograder.lms.layouts import attachment_id
+from autograder.lms.names import name_key
+from autograder.lms.roster import Roster, contradicts, person
+from autograder.record.arrivals import Arrival, Sender
+from autograder.record.gradebook import Gradebook
+
+
+def open_roster(course: Course, gradebook: Gradebook) -> Roster:
+    """A folder in `submitted/` is a student even before it has been graded."""
+    folders = [path.name for path in course.submitted.glob("[!.]*/")]
+    return Roster(gradebook.students().values(), folders)
+
+
+def same_sender(one: Sender, other: Sender) -> bool:
+    """Moodle numbers groups and participants separately, so a number alone is not enough."""
+    first, second = name_key(one.name), name_key(other.name)
+    names_agree = one.anonymous or other.anonymous or first.endswith(second) or second.endswith(first)
+    same_email = bool(one.email) and one.email.casefold() == other.email.casefold()
+    return (one.route, one.key) == (other.route, other.key) and (one.route != "moodle" or names_agree or same_email)
+
+
+def identify(
+    course: Course, gradebook: Gradebook, assignment: str, senders: dict[Sender, str]
+) -> tuple[dict[Sender, Arrival], list[str]]:
+    """`senders` gives each sender's reply name. All come by one route, and all are different people."""
+    roster, route = open_roster(course, gradebook), next(iter(senders)).route
+    earlier = [each for each in gradebook.arrivals(assignment) if each.sender.route == route]
+    before = _earlier_arrivals(senders, earlier)
+    people = {sender: person(sender) for sender in senders}
+    # An address or a name that has come to light since may point to somebody else.
+    settled = {
+        sender: arrival.student
+        for sender, arrival in before.items()
+        if sender.anonymous or not (arrival.sender.anonymous or (sender.email and not arrival.sender.email))
+    }
+    taken = {each.student for each in earlier} - {before[each].student for each in before.keys() - settled.keys()}
+    for sender in senders:
+        if route == "folder" and sender.key in roster.students and sender.key not in taken:
+            settled.setdefault(sender, sender.key)
+    named = [sender for sender in senders if not sender.anonymous]
+    matched = dict(zip(named, roster.match([people[each] for each in named], taken | {*settled.values()}), strict=True))
+    claimed = {*settled.values(), *(student for sender, student in matched.items() if sender not in settled)}
+    uses = Counter(student for name in course.assignments() for student in gradebook.hand_in_times(name))
+
+    arrivals, moves, unsure = {}, {}, set()
+    for sender, described in people.items():
+        old = before.get(sender)
+        student = settled.get(sender) or matched.get(sender)
+        if sender not in settled and student in taken:
+            student = None
+        if student is None and old and not old.sender.anonymous and old.student not in claimed:
+            # A name that turns out to be shared may have joined two people's assignments.
+            fits = uses[old.student] <= 1 and not contradicts(roster.students.get(old.student, described), described)
+            student = old.student if fits else None
+        if student is None and route != "canvas" and not sender.email and roster.namesakes(described):
+            unsure.add(described.name)
+        student = roster.learn(student, described, "" if route == "folder" else sender.key).id
+        arrivals[sender] = old or Arrival(student, sender)
+        if old and old.student != student:
+            moves[old.student] = student
+        arrivals[sender].student = student
+        if not old or (not sender.anonymous and (sender.email or not old.sender.email)):
+            arrivals[sender].sender = sender
+
+    gradebook.save_students(roster.students[each.student] for each in arrivals.values())
+    refused = _move_all(course, gradebook, assignment, moves)
+    stay = {new: old for old, new in refused.items()}
+    for arrival in arrivals.values():
+        arrival.student = stay.get(arrival.student, arrival.student)
+    gradebook.save_arrivals(assignment, arrivals.values())
+    notes = [f"Moved: {old}'s hand-in now belongs to {new}." for old, new in moves.items() if old not in refused]
+    notes += [f"Kept apart: {old} seems to be {new}, but both have a hand-in." for old, new in refused.items()]
+    advice = " `grade --worksheet FILE` tells them apart by e-mail." if route == "moodle" else ""
+    return arrivals, notes + [f"Kept apart: several students are called {name}.{advice}" for name in sorted(unsure)]
+
+
+def _earlier_arrivals(senders: dict[Sender, str], earlier: list[Arrival]) -> dict[Sender, Arrival]:
+    by_key = defaultdict(list)
+    for arrival in earlier:
+        by_key[arrival.sender.key].append(arrival)
+    by_attachment = {attachment_id(each.reply_to): each for each in earlier if each.sender.route == "canvas"}
+    found = {}
+    for sender, reply_to in senders.items():
+        options = [each for each in by_key[sender.key] if same_sender(each.sender, sender)]
+        attached = by_attachment.get(attachment_id(reply_to)) if reply_to else None
+        if attached and attached.sender.anonymous != sender.anonymous:
+            options.append(attached)
+        if options:
+            found[sender] = options[0]
+    return found
+
+
+def _move_all(course: Course, gradebook: Gradebook, assignment: str, moves: dict[str, str]) -> dict[str, str]:
+    """Returns the moves that would have replaced somebody's work, and were not made."""
+    waiting, recorded = dict(moves), set(gradebook.hand_in_times(assignment))
+
+    def is_free(old: str, new: str) -> bool:
+        both = all((course.submitted / each / assignment).exists() for each in (old, new))
+        return new not in recorded and new not in waiting and not both
+
+    while ready := [(old, new) for old, new in waiting.items() if is_free(old, new)]:
+        for old, new in ready:
+            # Folders first: if the run dies in between, the next one finds the same move still to make.
+            for folder in (course.history, course.autograded, course.feedback, course.submitted):
+                if (folder / old / assignment).exists() and not (folder / new / assignment).exists():
+                    os.renames(folder / old / assignment, folder / new / assignment)
+            gradebook.reassign(assignment, old, waiting.pop(old))
+            recorded.discard(old)
+    return waiting

@@ -1,0 +1,95 @@
+"""Turns a download into one delivery a student, or says why it is the wrong one."""
+
+import contextlib
+import functools
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import Unreadable, UserError
+from autograder.intake.find import Finder, other_assignments
+from autograder.intake.hand_in import TIMESTAMP, HandIn
+from autograder.lms.download import Download
+from autograder.lms.folders import folder_bundles
+from autograder.lms.layouts import Bundle, canvas_bundles, moodle_bundles
+from autograder.lms.store import Delivery
+from autograder.master import current_master
+
+SAMPLE_SIZE = 25
+MAX_LISTED = 10
+
+
+def refuse_own_folder(course: Course, path: Path) -> None:
+    own = (course.source, course.release, course.solutions, course.autograded, course.feedback, course.history)
+    if course.root.is_relative_to(path.resolve()) or any(path.resolve().is_relative_to(each) for each in own):
+        raise UserError(f"{path} holds the course's own files. Name the zip or the folder with the students' hand-ins.")
+
+
+def unpack(course: Course, assignment: str, download: Download) -> tuple[list[Delivery], list[str]]:
+    """Also returns a line about the files that are nobody's."""
+    files = [entry for entry in download.entries if entry.parts[-1]]
+    for bundles in (moodle_bundles(download.entries), canvas_bundles(files)):
+        if bundles and 2 * sum(len(bundle.files) for bundle in bundles) >= len(files):
+            break
+    else:
+        bundles = folder_bundles(download.entries, course, assignment)
+    deliveries = [
+        Delivery(
+            bundle.sender,
+            functools.partial(download.read, bundle.files),
+            "" if bundle.sender.route == "canvas" else str(max(entry.info.date_time for _, entry in bundle.files)),
+            _collected_at(download, bundle),
+            bundle.reply_to,
+            bundle.late,
+        )
+        for bundle in bundles
+    ]
+    if cause := _why_wrong(course, assignment, download, deliveries):
+        raise UserError(f"{download.name} {cause}. Name the zip or the folder with the hand-ins for {assignment}.")
+    used = {entry for bundle in bundles for _, entry in bundle.files}
+    others = set(course.assignments()) - {assignment}
+    spare = [entry.path for entry in files if entry not in used and others.isdisjoint(entry.parts)]
+    listed = ", ".join(spare[:MAX_LISTED]) + " ..." * (len(spare) > MAX_LISTED)
+    return deliveries, [f"Not imported, because they name no student: {listed}"] if spare else []
+
+
+def _collected_at(download: Download, bundle: Bundle) -> datetime | None:
+    with contextlib.suppress(ValueError):
+        return HandIn("", stamps=download.read([(TIMESTAMP, bundle.stamp)] if bundle.stamp else []).files).time
+    return None
+
+
+def _why_wrong(course: Course, assignment: str, download: Download, deliveries: list[Delivery]) -> str:
+    """A few students hand in the wrong thing; when most seem to, it is the wrong download."""
+    limits = course.settings.limits
+    finder = Finder(current_master(course, assignment), other_assignments(course.release, assignment, limits), limits)
+    sample = deliveries[:: len(deliveries) // SAMPLE_SIZE + 1]
+    kinds = Counter(_kind(finder, delivery.read()) for delivery in sample)
+    for kind, count in kinds.items():
+        if kind.startswith("holds") and count > len(sample) / 2 and (count > 2 or not kinds["usable"]):
+            return kind
+    is_from_lms = any(delivery.sender.route != "folder" for delivery in sample)
+    if kinds["usable"] or kinds["refused"] or (is_from_lms and len(sample) < 3):
+        return ""
+    tops = {part for entry in download.entries for part in entry.parts[:2]}
+    if any(master.name in tops for master in course.masters(assignment)):
+        return "is the release, or one student's work without a name"
+    return f"holds no student's notebook for {assignment}"
+
+
+def _kind(finder: Finder, hand_in: HandIn) -> str:
+    try:
+        finder.find(hand_in)
+    except Unreadable as problem:
+        _, is_other, other = str(problem).partition("another assignment, ")
+        if is_other:
+            return f"holds notebooks of {other.partition(';')[0]}"
+        if hand_in.refused:
+            return "refused"
+        if any(
+            b"<!doctype html" in data[:400].lower() and b"feedback" in data.lower() for data in hand_in.files.values()
+        ):
+            return "holds feedback pages, not hand-ins"
+        return "holds notebooks of another course" if "none of the exercises" in str(problem) else "unusable"
+    return "usable"

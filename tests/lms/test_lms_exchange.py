@@ -1,0 +1,116 @@
+"""The exchange works with nbgrader's own classes on the other side."""
+
+import os
+import stat
+import zipfile
+
+import pytest
+from lms.simulated import KMEANS, NOTEBOOK, command, grade, imported, refusal, submit, work
+from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange import default as exchange
+from traitlets.config import Config
+
+from autograder.intake.hand_in import read_hand_in
+from autograder.lms.collect import collect
+
+
+@pytest.fixture
+def room(new_classroom):
+    return new_classroom(KMEANS)
+
+
+def stock(action, room, home, root=None, **layout):
+    config = Config()
+    config.Exchange.update(
+        root=str(root or room.root / "exchange"), cache=str(home / "cache"), assignment_dir=str(home)
+    )
+    config.CourseDirectory.update(root=str(room.root), course_id=room.course.id, assignment_id=KMEANS, **layout)
+    return action(coursedir=CourseDirectory(config=config), authenticator=Authenticator(), config=config).start()
+
+
+def modes(root):
+    return {path.relative_to(root): stat.S_IMODE(path.stat().st_mode) for path in [root, *root.rglob("*")]}
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_layout_and_permissions_are_nbgraders(room, tmp_path, shared):
+    if shared:
+        with (room.root / "nbgrader_config.py").open("a") as file:
+            file.write("c.CourseDirectory.groupshared = True\n")
+    command(room, "release", KMEANS)
+    theirs = tmp_path / "exchange"
+    if shared:
+        # nbgrader leaves the root of a shared exchange to the administrator.
+        theirs.mkdir()
+        theirs.chmod(0o2777)
+    stock(exchange.ExchangeReleaseAssignment, room, tmp_path, theirs, groupshared=shared)
+    assert modes(room.root / "exchange") == modes(theirs)
+    with zipfile.ZipFile(room.root / "outbox" / f"{KMEANS}.zip") as archive:
+        assert archive.read(f"{KMEANS}/{NOTEBOOK}") == (room.course.release / KMEANS / NOTEBOOK).read_bytes()
+        assert f"{KMEANS}/selfcheck/__init__.py" in archive.namelist()
+
+
+def test_fetch_submit_and_read_feedback_on_a_renamed_notebook(room, tmp_path):
+    command(room, "release", KMEANS)
+    stock(exchange.ExchangeFetchAssignment, room, tmp_path)
+    (tmp_path / KMEANS / NOTEBOOK).unlink()
+    (tmp_path / KMEANS / "mine.ipynb").write_bytes(work(room))
+    stock(exchange.ExchangeSubmit, room, tmp_path, student_id="anna")
+    assert grade(room)["anna"]["score"] == 20
+    command(room, "feedback", KMEANS)
+    stock(exchange.ExchangeFetchFeedback, room, tmp_path, student_id="anna")
+    (page,) = (tmp_path / KMEANS / "feedback").glob("*/mine.html")
+    assert page.read_bytes() == room.page("anna", KMEANS).read_bytes()
+    assert stat.S_IMODE((room.root / "exchange" / room.course.id / "feedback").stat().st_mode) == 0o711
+
+
+def test_newest_hand_in_counts_and_links_are_not_followed(room):
+    submit(room, "anna", "2027-03-02 09:00:00", work(room, "new"))
+    entry = submit(room, "anna", "2027-03-01 09:00:00", work(room, "old"))
+    entry.with_name(entry.name.replace("anna", "ben")).symlink_to(room.course.source / KMEANS)
+    entry.with_name(f"cleo+{KMEANS}+never").mkdir()
+    assert "no readable time" in collect(room.course, KMEANS)[0]
+    assert imported(room) == {"anna": "new"}
+    assert read_hand_in(room.course, KMEANS, "ben").refused[0].endswith("is a link")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to another account")
+def test_an_entry_in_anothers_name_replaces_nothing(room):
+    import pwd
+
+    for login, day, tag in [("nobody", 1, "own"), ("nobody", 2, "forged")]:
+        owner = pwd.getpwnam(login if tag == "own" else "daemon").pw_uid
+        os.chown(submit(room, login, f"2027-03-0{day} 09:00:00", work(room, tag)), owner, -1)
+    assert "belongs to the account daemon" in collect(room.course, KMEANS)[0]
+    assert imported(room) == {"nobody": "own"}
+
+
+def test_a_course_without_settings_uses_its_own_exchange(room):
+    (room.root / "nbgrader_config.py").unlink()
+    command(room, "release", KMEANS)
+    assert (room.root / "exchange" / "default_course" / "outbound" / KMEANS / NOTEBOOK).is_file()
+
+
+def test_a_failed_build_leaves_the_old_release(room):
+    command(room, "release", KMEANS)
+    master = room.course.masters(KMEANS)[0]
+    master.write_text(master.read_text("utf-8").replace("### END SOLUTION", "", 1), "utf-8")
+    assert KMEANS in refusal(room, "release", KMEANS, "--due", "2027-03-01")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["release", "3-kmean"], "Did you mean"),
+        (["release", KMEANS, "--due", "03/04/2027"], "ambiguous"),
+        (["grade", KMEANS], "Nobody has handed in"),
+        (["feedback", KMEANS], "clusterlab grade"),
+        (["export", KMEANS, "-o", "x.csv"], "clusterlab grade"),
+        (["export", "--all", "-o", "x.csv"], "clusterlab grade"),
+        (["extend", KMEANS, "anna", "2027-03-01"], "no deadline"),
+        (["students", "nowhere.csv"], "no file"),
+    ],
+)
+def test_one_line_errors(room, arguments, cause):
+    assert cause in refusal(room, *arguments)
