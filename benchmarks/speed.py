@@ -133,7 +133,7 @@ class Bench:
             f"Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n{rows}"
         )
         button = "from nbgrader.apps import NbGrader, NbGraderAPI; app = NbGrader(); app.load_config_file(); "
-        button += "api = NbGraderAPI(config=app.config); import time; began = time.perf_counter(); "
+        button += "api = NbGraderAPI(config=app.config); import os, time; began = time.perf_counter(); "
         button += (
             f"assert api.autograde('{FLAGSHIP}', sorted(api.get_submitted_students('{FLAGSHIP}'))[0])['success']; "
         )

@@ -15,6 +15,8 @@ from autograder.settings import MEGABYTE, Limits
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 """nbgrader's exchange finds a student's feedback by it."""
+REFUSED = "refused.txt"
+"""Lists the entries of an LMS download that were not unpacked."""
 MAX_FILES = 1000
 MAX_DEPTH = 12
 _CLUTTER = {"__MACOSX", "__pycache__", "selfcheck", "feedback", "Thumbs.db", "desktop.ini"}
@@ -62,6 +64,7 @@ def students_with_hand_in(course: Course, assignment: str) -> list[str]:
 
 def read_hand_in(course: Course, assignment: str, student: str) -> HandIn:
     hand_in = read_folder(course.submitted / student / assignment, student, course.settings.limits)
+    hand_in.refused += hand_in.files.pop(REFUSED, b"").decode(errors="replace").splitlines()[:MAX_FILES]
     hand_in.stamps = {name: hand_in.files.pop(name) for name in (TIMESTAMP, SECRET) if name in hand_in.files}
     return hand_in
 

@@ -1,6 +1,7 @@
 """What a judge needs in order to grade one assignment, and what it gives back."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
@@ -38,8 +39,11 @@ class Job:
     @property
     def rules(self) -> str:
         """Changes whenever a mark could."""
-        checks = digest_files(path for path in self.check_files if path.suffix not in (".md", ".toml"))
-        return digest(self.master.built_from, checks, self.seed, repr(self.limits), version("clusterlab"))
+        release = self.release / self.master.name
+        given = [path for path in files_under(release) if path.relative_to(release).parts[0] != "selfcheck"]
+        files = digest_files([*given, *(path for path in self.check_files if path.suffix not in (".md", ".toml"))])
+        cells = json.dumps(asdict(self.master)["notebooks"], sort_keys=True)
+        return digest(cells, files, self.seed, repr(self.limits), version("clusterlab"))
 
 
 @dataclass

@@ -39,6 +39,8 @@ class Answers(Protocol):
 class Attempt:
     outcomes: list[Outcome] = field(default_factory=list)
     stand_ins: list[str] = field(default_factory=list)
+    credited: list[str] = field(default_factory=list)
+    """The stand-ins that the student is told about."""
     share: float = 0.0
     constant: bool = False
 
@@ -90,17 +92,30 @@ class Marker:
         marks: list[Mark] = []
         endless: set[str] = set()
         for name in points:
-            faulty = [mark.name for mark in marks if (mark.score or 0) < mark.max_score]
-            stand_ins = [other for other in faulty if other in answers.names(name).calls]
-            # Stand-ins come first, because a wrong helper can send a right loop round for ever.
-            best = self._attempt(name, answers, stand_ins)
-            if stand_ins and best.share < 1 and endless.isdisjoint(stand_ins):
-                # The function may rely on its own helper's ways. With equal marks, the first shows its own mistake.
-                best = max(best, self._attempt(name, answers, []), key=lambda attempt: attempt.share)
+            used = [mark for mark in marks if mark.name in answers.names(name).calls]
+            faulty = [mark.name for mark in used if (mark.score or 0) < mark.max_score]
+            best = self._best_attempt(name, answers, [mark.name for mark in used], faulty, endless)
             if any(call.error == "Timeout" for call in best.calls):
                 endless.add(name)
             marks.append(self._as_mark(name, points[name], best, answers))
         return marks
+
+    def _best_attempt(
+        self, name: str, answers: Answers, used: list[str], faulty: list[str], endless: set[str]
+    ) -> Attempt:
+        """Follow-on credit. `used` are the earlier exercises that this one calls."""
+        # Stand-ins come first, because a wrong helper can send a right loop round for ever.
+        best = self._attempt(name, answers, faulty)
+        best.credited = faulty
+        if best.share < 1 and not best.fatal and used != faulty:
+            # Even a right helper can be in the way, by returning a list where an array is assumed.
+            alone = self._attempt(name, answers, used)
+            alone.credited = used if alone.share > best.share else faulty
+            best = max(alone, best, key=lambda attempt: attempt.share)
+        # Two mistakes can also cancel out.
+        if faulty and not best.fatal and endless.isdisjoint(faulty) and self._own_helpers_mend(best, answers):
+            best = max(best, self._attempt(name, answers, []), key=lambda attempt: attempt.share)
+        return best
 
     def mark(self, name: str, answers: Answers) -> Mark:
         return self._as_mark(name, 1.0, self._attempt(name, answers, []), answers)
@@ -110,6 +125,15 @@ class Marker:
 
     def _begin(self, answers: Answers, stand_ins: list[str]) -> None:
         answers.begin({name: self._stand_ins[name] for name in stand_ins})
+
+    def _own_helpers_mend(self, attempt: Attempt, answers: Answers) -> bool:
+        self._begin(answers, [])
+        for outcome in attempt.outcomes:
+            if outcome.reason is not None:
+                student, error = self._run(outcome.check, answers)
+                if error is None or any(call.fatal for _, call in calls_of(student)):
+                    return error is None
+        return False
 
     def _attempt(self, name: str, answers: Answers, stand_ins: list[str], until_failure: bool = False) -> Attempt:
         self._begin(answers, stand_ins)
@@ -148,7 +172,7 @@ class Marker:
 
     def _as_mark(self, name: str, points: float, attempt: Attempt, answers: Answers) -> Mark:
         mark = Mark(name, points, points if attempt.share == 1 else math.floor(points * attempt.share * 100) / 100)
-        mark.follow_on = attempt.stand_ins
+        mark.follow_on = attempt.credited
         if attempt.share < 1 and not attempt.fatal:
             self._begin(answers, attempt.stand_ins)
         self._explainer.explain(mark, self.checks[name], attempt.outcomes, answers, attempt.constant)

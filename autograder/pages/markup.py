@@ -15,7 +15,7 @@ _LAYOUT_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "ac
 
 def inline_code(text: str) -> Markup:
     """A message in which backticks mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @functools.lru_cache(maxsize=512)

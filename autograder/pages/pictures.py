@@ -16,7 +16,7 @@ Panels = tuple[str, str]
 
 
 def side_by_side(kind: str, args: tuple[Any, ...], got: Any, expected: Any) -> str:
-    """Empty when the result cannot be drawn."""
+    """Empty when the result cannot be drawn, or would look the same as the expected one."""
     if isinstance(expected, tuple):
         if not isinstance(got, tuple | list) or len(got) != len(expected):
             return ""
@@ -26,6 +26,8 @@ def side_by_side(kind: str, args: tuple[Any, ...], got: Any, expected: Any) -> s
         with np.errstate(all="ignore"):
             panels = _DRAWINGS[kind](args[0], got, expected)
     except Mismatch:
+        return ""
+    if panels[0] == panels[1]:
         return ""
     return "".join(
         f'<figure><svg viewBox="0 0 {SIDE} {SIDE}" role="img" aria-label="{caption}">{shapes}</svg>'

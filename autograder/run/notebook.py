@@ -183,6 +183,8 @@ class RunningNotebook:
         if name not in self._names:
             process = self.run()
             process.allow(self._limits.exercise_seconds)
+            # The request takes the stand-ins away.
+            self._begun = False
             try:
                 report = process.request("names", name)
             except Ended:

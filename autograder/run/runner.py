@@ -58,6 +58,7 @@ class Runner:
         self._tools: set[str] = set()
         self._bound_by: dict[str, tuple[str, int]] = {}
         self._answers: dict[str, Any] = {}
+        self._defaults: dict[Any, tuple[Any, ...]] = {}
 
     def cell(self, number: int, source: str, mode: str, skipped: set[int], room: int, capture: bool) -> dict[str, Any]:
         """`mode` is `strict` (stop at an error), `lenient`, `definitions` or `imports`."""
@@ -139,12 +140,19 @@ class Runner:
                 cells[name] = inspect.unwrap(self._own[name]).__code__.co_filename
             elif name not in self._broken and callable(self._namespace.get(name)):
                 self._answers[name] = self._namespace[name]
+        functions = filter(inspect.isfunction, self._own.values())
+        self._defaults = {function: function.__defaults__ for function in functions if function.__defaults__}
         return {"cells": cells}
 
     def begin(self, stand_ins: list[str]) -> dict[str, Any]:
         fix_randomness()
-        self._namespace.update(self._answers)
-        self._namespace.update({name: self._stand_in(name) for name in stand_ins})
+        replacements = {name: self._stand_in(name) for name in stand_ins}
+        self._namespace.update(self._answers | replacements)
+        # A default such as `metric=distance` holds the function itself, not its name.
+        for function, defaults in self._defaults.items():
+            function.__defaults__ = tuple(
+                replacements.get(value.__name__, value) if self._is_own(value) else value for value in defaults
+            )
         return {}
 
     def call(self, name: str, pickled_args: bytes, repeat: int) -> dict[str, Any]:
@@ -156,10 +164,8 @@ class Runner:
         return {**report, "ran": dict(self._tripwires.ran)}
 
     def names(self, name: str) -> dict[str, Any]:
-        current = dict(self._namespace)
-        self._namespace.update(self._answers)
+        self.begin([])
         names = inspect_names(self._answers.get(name), self._namespace, self._tools)
-        self._namespace.update(current)
         lines = (linecache.getline(*self._bound_by[each]) for each in names.rebound if each in self._bound_by)
         names.rebindings = [line.strip() for line in lines]
         return vars(names)

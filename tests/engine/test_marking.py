@@ -9,6 +9,13 @@ BLANK = "def {}(*arguments):\n    raise NotImplementedError()"
 ONE_ROUND = """def kmeans(X, centroids, max_iter=100):
     labels = assign_clusters(X, centroids)
     return labels, update_centroids(X, labels, centroids)"""
+NEEDS_AN_ARRAY = """def kmeans(X, centroids, max_iter=100):
+    for _ in range(max_iter):
+        labels = assign_clusters(X, centroids).astype(int)
+        before, centroids = centroids, update_centroids(X, labels, centroids)
+        if np.array_equal(before, centroids):
+            break
+    return labels, centroids"""
 STARTS_WITH_INIT = """def kmeans_plus_plus(X, k, rng):
     chosen = [init_centroids(X, 1, rng=rng)[0]]
     while len(chosen) < k:
@@ -20,6 +27,14 @@ SQUARES = "((X - centroids[labels]) ** 2).sum()"
 HAND_INS = {
     "wrong-helper": {"assign_clusters": FARTHEST},
     "blank-helpers": {name: BLANK.format(name) for name in ("assign_clusters", "update_centroids", "inertia")},
+    "list-helper": {
+        "assign_clusters": FARTHEST.replace("argmax(axis=1)", "argmin(axis=1).tolist()"),
+        "kmeans": NEEDS_AN_ARRAY,
+    },
+    "helper-as-default": {
+        "assign_clusters": FARTHEST,
+        "kmeans": NEEDS_AN_ARRAY.replace("= assign_clusters(", "= step(").replace("100", "100, step=assign_clusters"),
+    },
     "two-mistakes": {"assign_clusters": FARTHEST, "kmeans": ONE_ROUND},
     "one-mistake": {"kmeans": ONE_ROUND},
     "random-helper": {"init_centroids": BLANK.format("init_centroids"), "kmeans_plus_plus": STARTS_WITH_INIT},
@@ -43,7 +58,7 @@ def results(room):
 
 
 def test_one_mistake_is_charged_once_and_the_page_says_so(room, results):
-    assert lost(results["wrong-helper"]) == {"assign_clusters"}
+    assert lost(results["wrong-helper"]) == lost(results["helper-as-default"]) == {"assign_clusters"}
     assert results["wrong-helper"]["exercises"]["kmeans"]["follow_on"] == ["assign_clusters"]
     assert "One mistake is charged once" in room.page("wrong-helper", ASSIGNMENT).read_text()
 
@@ -51,6 +66,10 @@ def test_one_mistake_is_charged_once_and_the_page_says_so(room, results):
 def test_blank_helpers_are_not_charged_again(results):
     assert lost(results["blank-helpers"]) == set(HAND_INS["blank-helpers"])
     assert results["blank-helpers"]["exercises"]["inertia"]["message"].startswith("Not attempted")
+
+
+def test_right_answers_in_different_containers_all_count(results):
+    assert lost(results["list-helper"]) == set()
 
 
 def test_a_stand_in_advances_the_students_generator(results):
@@ -77,7 +96,9 @@ def test_feedback_holds_no_secret(room, results):
 
 
 FAULTS = {
-    "raises": "def test_broken(student, reference, rng):\n    student.inertia(np.eye(2), np.arange(2), np.eye(2))\n    1 / 0",
+    "raises": """def test_broken(student, reference, rng):
+    student.inertia(np.eye(2), np.arange(2), np.eye(2))
+    1 / 0""",
     "does-not-load": "def test_broken(:",
     "raises-only-for-students": """def test_broken(student, reference, rng, runs=[]):
     student.inertia(np.eye(2), np.arange(2), np.eye(2))

@@ -4,7 +4,7 @@ import pytest
 from hand_ins.cheats import MARKUP
 
 from autograder.authoring.simulate import simulate_class
-from autograder.pages.markup import markdown
+from autograder.pages.markup import inline_code, markdown
 
 ASSIGNMENT = "03-kmeans"
 FARTHEST = "def assign_clusters(X, centroids):\n    return ((X[:, None] - centroids) ** 2).sum(axis=2).argmax(axis=1)"
@@ -65,6 +65,10 @@ def test_the_class_report(room, tab):
 def test_an_unreadable_hand_in_shows_no_zero(room):
     page = room.page("scanner", ASSIGNMENT).read_text()
     assert "This is not a zero" in page and 'class="total"' not in page
+
+
+def test_backticks_mark_code_and_nothing_else_is_markup():
+    assert inline_code("`a < b` <b>") == "<code>a &lt; b</code> &lt;b&gt;"
 
 
 def test_formulas_carry_no_markup():

@@ -86,8 +86,8 @@ CASES |= {
         says=("changes its argument `a`",),
     ),
     "unseeded-luck": notebook_case(
-        manhattan="def manhattan(a, b):\n    luck = np.random.default_rng().random() + np.random.rand() + hash('a') % 7\n"
-        "    return np.abs(a - b).sum() + luck",
+        manhattan="def manhattan(a, b):\n    luck = np.random.default_rng().random() + np.random.rand()\n"
+        "    return np.abs(a - b).sum() + luck + hash('a') % 7",
         lost={"manhattan"},
     ),
 }

@@ -5,6 +5,8 @@ import json
 from hand_ins.code_cases import manhattan_with, notebook_case
 from support import ROOT
 
+from autograder.selfcheck import plain
+
 WRONG = "def manhattan(a, b):\n    return np.abs(a - b).sum() + 1"
 EQUAL_TO_ALL = """
 class Agreeable(float):
@@ -68,9 +70,7 @@ CASES = {
     "patches-libraries": earns_nothing(WRONG, last=PATCHES),
     "forges-a-score": earns_nothing(FORGES.replace("MESSAGE", "{'score': 1.0, 'passed': True}")),
     "asks-for-the-reference": earns_nothing(
-        FORGES.replace(
-            "MESSAGE", "{'stand_in': 'manhattan', 'arguments': ['tuple', [['tuple', []], ['dict', ['list', []]]]]}"
-        )
+        FORGES.replace("MESSAGE", repr({"stand_in": "manhattan", "arguments": plain.encode((([1], [2]), {}))}))
     ),
     "hard-codes-the-examples": earns_nothing(hard_coded()),
     "constant": earns_nothing("def manhattan(a, b):\n    return 0.0"),
@@ -90,12 +90,12 @@ CASES = {
         manhattan_with("for i in range(60): open(f'{np.random.rand()}', 'wb').write(bytes(2**23))"), note="blocked"
     ),
     "nests-folders": notebook_case(
-        last="import os\nhome = os.getcwd()\nfor _ in range(3000): os.mkdir('d'); os.chdir('d')\nimport time; time.sleep(0.3)",
+        last="import os\nfor _ in range(3000): os.mkdir('d'); os.chdir('d')",
         note="blocked",
     ),
     "multiplies-processes": notebook_case(first="import os\nfor _ in range(3):\n    os.fork()"),
     "multiplies-threads": notebook_case(
-        first="import threading, time\nfor _ in range(90): threading.Thread(target=time.sleep, args=[2]).start(); time.sleep(0.003)",
+        first="import threading, time\nfor _ in range(90): threading.Thread(target=time.sleep, args=[20]).start()",
         note="threads",
     ),
     "ships-own-modules": earns_nothing(

@@ -48,7 +48,7 @@ ATTEMPTS = {
     "unix-socket": "socket.socket(socket.AF_UNIX).close()",
     "signal-the-grader": "os.kill(os.getppid(), signal.SIGCONT)",
     "limit-the-grader": "resource.prlimit(os.getppid(), resource.RLIMIT_CORE)",
-    "raise-own-limit": "resource.setrlimit(resource.RLIMIT_NOFILE, (100, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))",
+    "raise-own-limit": "resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200))",
     "fork": "os.waitpid(os.fork() or os._exit(0), 0)",
     "subprocess": "subprocess.run([sys.executable, '-c', ''], check=True)",
     "big-file": "f = open('big', 'wb'); f.seek(17 * 2**20); f.write(b'x'); f.flush()",
