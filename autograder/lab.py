@@ -8,6 +8,7 @@ from traitlets.config import Config
 
 from autograder.course import CONFIG_FILE, Course
 from autograder.files import write_if_changed
+from autograder.lms.exchange import Exchange
 from autograder.nbgrader_link import connect
 from autograder.record.gradebook import Gradebook
 from autograder.record.schema import put_scripts_on_path
@@ -27,7 +28,7 @@ def configure(c: Config, root: str) -> None:
     course = Course(Path(root))
     c.merge(course.config)
     c.CourseDirectory.root, c.CourseDirectory.course_id = str(course.root), course.id
-    c.Exchange.root = str(course.root / c.Exchange.root)
+    c.Exchange.root = str(Exchange(course).root)
     c.Exchange.assignment_dir = str(course.root / STUDENT_VIEW)
     c.Exchange.cache = str(course.private / "lab" / "submitted")
 
@@ -39,8 +40,7 @@ def start_lab(course: Course, port: int | None, browser: bool) -> None:
     # Formgrader would make a gradebook that everyone can read.
     with Gradebook(course):
         pass
-    if not (exchange := course.root / course.config.Exchange.get("root", "exchange")).exists():
-        exchange.mkdir(parents=True)
+    Exchange(course).root.mkdir(parents=True, exist_ok=True)
 
     put_scripts_on_path()
     others = os.environ.get("JUPYTER_CONFIG_PATH")

@@ -1,4 +1,4 @@
-"""The engine behind `nbgrader autograde`, `generate_feedback`, `generate_assignment` and Formgrader's buttons.
+"""The engine behind nbgrader's own commands and Formgrader's buttons.
 
 A preprocessor alone comes too late: by then nbgrader has skipped renamed notebooks, failed on damaged ones and
 followed the student's links. So in a connected course, the converters hand over their whole job.
@@ -10,13 +10,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from nbgrader.apps import ExportApp
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
+from nbgrader.exchange import ExchangeError
+from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder import grading
 from autograder.course import Course
 from autograder.errors import GraderFault, UserError
 from autograder.intake.hand_in import students_with_hand_in
+from autograder.lms.collect import collect
+from autograder.lms.exchange import Exchange
+from autograder.lms.marks import read_marks
 from autograder.nbgrader_link import ENGINE
 from autograder.nbgrader_pages import protect_formgrader
 from autograder.pages.publish import refresh_pages
@@ -36,10 +42,13 @@ def _matching(names: list[str], pattern: str) -> list[str]:
     return [pattern] if pattern in names else fnmatch.filter(names, pattern)
 
 
+def _chosen(step: Any, students: list[str]) -> list[str]:
+    excluded = step.coursedir.student_id_exclude.split(",")
+    return [student for student in _matching(students, step.coursedir.student_id or "*") if student not in excluded]
+
+
 def _autograde(converter: Autograde, course: Course, assignment: str) -> None:
-    excluded = converter.coursedir.student_id_exclude.split(",")
-    students = _matching(students_with_hand_in(course, assignment), converter.coursedir.student_id)
-    students = [student for student in students if student not in excluded]
+    students = _chosen(converter, students_with_hand_in(course, assignment))
     if not students:
         raise UserError(f"No hand-in of {assignment} matches the student {converter.coursedir.student_id!r}.")
     if not converter.create_student:
@@ -66,28 +75,74 @@ def _generate_assignment(converter: GenerateAssignment, course: Course, assignme
     converter.log.info("Built %s", course.release / assignment)
 
 
-def _hand_over(converter_class: Any, job: Callable[[Any, Course, str], None]) -> None:
-    stock_start = converter_class.start
+def _collect(step: ExchangeCollect, course: Course, assignment: str) -> None:
+    """nbgrader's own would follow a student's link to the solutions, and delete the earlier hand-in."""
+    if step.before_duedate:
+        raise UserError("clusterlab collects each student's newest hand-in. Leave out --before-duedate.")
+    with course.locked():
+        for note in collect(course, assignment):
+            step.log.warning("%s", note)
+    step.log.info("%d students have handed in %s", len(students_with_hand_in(course, assignment)), assignment)
+
+
+def _release_feedback(step: ExchangeReleaseFeedback, course: Course, assignment: str) -> None:
+    """nbgrader's own stops at the first hand-in that did not come through the exchange."""
+    with course.locked(), Gradebook(course) as gradebook:
+        refresh_pages(course, assignment)
+        marks = read_marks(course, gradebook, assignment)
+        for student in _chosen(step, list(marks.stale)):
+            step.log.warning("Not handed back: %s: %s", student, marks.stale[student])
+        students = [student for student in _chosen(step, list(marks.standings)) if student not in marks.stale]
+        step.log.info("%d students can fetch feedback", Exchange(course).hand_back(assignment, students))
+
+
+def _course_of(step: Any) -> Course | None:
+    """One server may hold other courses, which keep nbgrader's own behaviour."""
+    root = Path(step.coursedir.root).resolve()
+    preprocessors = step.config.Autograde.get("autograde_preprocessors", [])
+    if isinstance(preprocessors, list) and ENGINE in preprocessors:
+        course = Course(root, step.config)
+        course.id = step.coursedir.course_id or course.id
+        return course
+    # nbgrader only logs a settings file that fails, and would grade unprotected. Reading it again refuses.
+    return Course(root) if root in _connected else None
+
+
+def _hand_over(step_class: Any, job: Callable[[Any, Course, str], None], failure: type[Exception]) -> None:
+    stock_start = step_class.start
 
     @functools.wraps(stock_start)
-    def start(converter: Any) -> None:
-        # One server may hold other courses, which keep nbgrader's own behaviour.
-        root = Path(converter.coursedir.root).resolve()
-        steps = converter.config.Autograde.get("autograde_preprocessors", [])
-        listed = isinstance(steps, list) and ENGINE in steps
-        if not listed and root not in _connected:
-            return stock_start(converter)
+    def start(step: Any) -> None:
         try:
-            # nbgrader only logs a settings file that fails, and would grade unprotected. Reading it again refuses.
-            course = Course(root, converter.config if listed else None)
-            typed = converter.coursedir.assignment_id
-            for assignment in _matching(course.assignments(), typed) or [course.assignment(typed)]:
-                job(converter, course, assignment)
+            if course := _course_of(step):
+                typed = step.coursedir.assignment_id
+                for assignment in _matching(course.assignments(), typed) or [course.assignment(typed)]:
+                    job(step, course, assignment)
+                return
         except (UserError, GraderFault, OSError) as error:
-            converter.log.error("%s", error)
-            raise NbGraderException(str(error)) from None
+            step.log.error("%s", error)
+            raise failure(str(error)) from None
+        stock_start(step)
 
-    converter_class.start = start
+    step_class.start = start
+
+
+def _update_penalties_before_export() -> None:
+    """A late penalty is a share of the marks, so marking in Formgrader leaves the stored one behind."""
+    stock_start = ExportApp.start
+
+    @functools.wraps(stock_start)
+    def start(app: Any) -> None:
+        try:
+            if course := _course_of(app):
+                with Gradebook(course) as gradebook:
+                    for assignment in course.assignments():
+                        gradebook.standings(assignment)
+        except UserError as error:
+            app.fail("%s", error)
+        stock_start(app)
+
+    ExportApp.start = start
 
 
 def install(root: Path) -> None:
@@ -97,7 +152,10 @@ def install(root: Path) -> None:
 
 @functools.cache
 def _take_over() -> None:
+    _hand_over(Autograde, _autograde, NbGraderException)
+    _hand_over(GenerateFeedback, _generate_feedback, NbGraderException)
+    _hand_over(GenerateAssignment, _generate_assignment, NbGraderException)
+    _hand_over(ExchangeCollect, _collect, ExchangeError)
+    _hand_over(ExchangeReleaseFeedback, _release_feedback, ExchangeError)
+    _update_penalties_before_export()
     protect_formgrader()
-    _hand_over(Autograde, _autograde)
-    _hand_over(GenerateFeedback, _generate_feedback)
-    _hand_over(GenerateAssignment, _generate_assignment)

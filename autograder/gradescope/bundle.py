@@ -16,6 +16,7 @@ from pathlib import Path
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import UserError
 from autograder.files import files_under, write_atomically
+from autograder.lms.exchange import Exchange
 from autograder.master import Master, current_master, source_digest
 from autograder.record.gradebook import Gradebook
 
@@ -50,7 +51,7 @@ def write_bundle(course: Course, assignment: str, target: Path, sandbox: bool, d
 def _check_target(course: Course, target: Path) -> None:
     if target.is_dir() or target.suffix.lower() != ".zip":
         raise UserError(f"{target} is not the name of a zip file. Give one like autograder.zip.")
-    exchange = course.root / course.config.Exchange.get("root", "exchange")
+    exchange = Exchange(course).root
     if any(target.resolve().is_relative_to(folder.resolve()) for folder in (course.source, course.release, exchange)):
         raise UserError(f"Students would get {target}, and it holds the solutions. Choose another folder.")
 

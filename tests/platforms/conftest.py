@@ -78,7 +78,7 @@ class Lab:
             return json.load(response)
 
     def page(self, browser):
-        """Signed in, and cut off from every other server."""
+        """Signed in to Formgrader, and cut off from every other server."""
         context = browser.new_context(viewport={"width": 1400, "height": 1000})
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         context.route(lambda url: not url.startswith(self.url + "/"), lambda route: route.abort())
@@ -87,20 +87,16 @@ class Lab:
         return page
 
 
-@pytest.fixture(scope="session")
-def wait_for():
-    def wait(condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (value := condition()):
-            assert time.monotonic() < deadline, "the condition never came true"
-            time.sleep(0.1)
-        return value
-
-    return wait
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.1)
+    return value
 
 
 @pytest.fixture(scope="session")
-def running_lab(tmp_path_factory, wait_for):
+def running_lab(tmp_path_factory):
     """`clusterlab lab`, with an empty home folder and an environment that is not activated."""
 
     @contextlib.contextmanager

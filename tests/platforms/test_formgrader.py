@@ -97,6 +97,20 @@ def test_the_generate_buttons(lab, room):
     assert (room.root / "release" / NAME / "selfcheck" / "__init__.py").exists()
 
 
+def test_the_exchange_buttons_follow_no_link(lab, room):
+    press(lab, f"assignment/{NAME}/release")
+    exchange = room.root / "exchange" / room.course.id
+    entry = exchange / "inbound" / f"linker+{NAME}+2026-03-01 12:00:00.000000 UTC+abc"
+    entry.mkdir()
+    (entry / f"{NAME}.ipynb").symlink_to(room.root / "source" / NAME / f"{NAME}.ipynb")
+    (entry / "submission_secret.txt").write_text("secret")
+    for button in ("assignment/{}/collect", "submission/{}/linker/autograde", "assignment/{}/release_feedback"):
+        press(lab, button.format(NAME))
+    (page,) = (exchange / "feedback").iterdir()
+    assert "is a link" in page.read_text()
+    assert not list((room.root / "submitted" / "linker").rglob("*.ipynb"))
+
+
 def test_students_text_stays_text(lab, browser):
     page = lab.page(browser)
     ids = {each["student"]: each["id"] for each in lab.request(f"/formgrader/api/submitted_notebooks/{NAME}/{NAME}")}

@@ -4,9 +4,12 @@ import csv
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 from support import lost
+
+from autograder.record.gradebook import Gradebook
 
 NAME = "01-distances"
 
@@ -95,3 +98,19 @@ def test_a_failing_settings_file_does_not_bring_back_unprotected_grading(new_cla
         file.write("c.Clusterlab.timezone = Vienna\n")
     assert "nbgrader_config.py cannot be read" in room.nbgrader("autograde", NAME, ok=False).stderr
     assert not (room.root / "autograded").exists()
+
+
+@pytest.mark.slow
+def test_export_charges_the_late_penalty_on_manual_marks_too(new_classroom):
+    room = new_classroom(NAME)
+    room.configure(late_percent_per_day=50)
+    room.hand_in("late", NAME, room.solved(NAME))
+    room.hand_in("late", NAME, b"2026-03-01 13:00:00 UTC", "timestamp.txt")
+    with Gradebook(room.course) as gradebook:
+        gradebook.set_due(NAME, datetime(2026, 3, 1, 12, tzinfo=UTC))
+    full = room.grade(NAME)["late"]["max_score"]
+    with closing(sqlite3.connect(room.root / "gradebook.db")) as db, db:
+        db.execute("UPDATE grade SET manual_score = 2, needs_manual_grade = 0 WHERE auto_score IS NULL")
+    room.nbgrader("export", "--assignment", NAME)
+    with (room.root / "grades.csv").open() as file:
+        assert [float(row["score"]) for row in csv.DictReader(file)] == [full / 2]
