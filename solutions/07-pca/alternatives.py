@@ -142,7 +142,7 @@ def count_by_loop(ratios: np.ndarray, threshold: float) -> int:
 
 @alternative("components_for")
 def count_by_search(ratios: np.ndarray, threshold: float) -> np.integer:
-    return np.searchsorted(np.cumsum(ratios), threshold) + 1
+    return np.searchsorted(np.cumsum(ratios)[:-1], threshold) + 1
 
 
 @alternative("components_for")

@@ -28,6 +28,7 @@ AXES = np.array([[0.8, 0.6], [-0.6, 0.8]])
 WHOLE = np.array([[1, 0, 9], [2, -3, 1], [4, 5, -6], [0, 2, 3], [-1, 7, 4]])
 AXES_3D = np.array([[0.36, 0.48, 0.8], [0.8, -0.6, 0.0]])
 CONSTANT_FIRST = np.array([[5.0, 1.0, 0.0], [5.0, 2.0, 8.0], [5.0, 4.0, 3.0], [5.0, 0.0, -2.0]])
+TWO_EQUAL = np.array([[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0]])
 
 EXERCISES = {
     "center": Exercise(
@@ -36,12 +37,12 @@ EXERCISES = {
         picture="points",
     ),
     "covariance": Exercise(
-        examples=[(BY_HAND,), (WHOLE,)],
+        examples=[(BY_HAND,), (WHOLE,), (WHOLE[:2],), (CONSTANT_FIRST,)],
         ready_made=["pandas.DataFrame.cov", *COVARIANCE_ESTIMATORS, "sklearn.decomposition.PCA"],
         picture="matrix",
     ),
     "principal_components": Exercise(
-        examples=[(BY_HAND, 2), (BY_HAND, 1), (WHOLE, 2), (CONSTANT_FIRST, 3)],
+        examples=[(BY_HAND, 2), (BY_HAND, 1), (WHOLE, 2), (CONSTANT_FIRST, 3), (TWO_EQUAL, 2)],
         same=same_components,
         ready_made=PCA_CLASSES,
     ),
@@ -63,7 +64,7 @@ EXERCISES = {
         ready_made=PCA_CLASSES,
     ),
     "explained_variance_ratio": Exercise(
-        examples=[(BY_HAND,), (WHOLE,), (CONSTANT_FIRST,)],
+        examples=[(BY_HAND,), (WHOLE,), (CONSTANT_FIRST,), (TWO_EQUAL,)],
         ready_made=PCA_CLASSES,
         picture="curve",
     ),
@@ -74,6 +75,7 @@ EXERCISES = {
             (np.array([0.8, 0.2]), 0.6),
             (np.array([0.6, 0.299999, 0.100001]), 0.9),
             (np.array([0.5, 0.25, 0.25, 0.0]), 1.0),
+            (np.array([0.7, 0.2, 0.1]), 1.0),
         ],
         same=assert_equal,
     ),

@@ -150,6 +150,38 @@ def covariance_integer_result_sample(X: np.ndarray) -> np.ndarray:
     return np.cov(X.T).astype(X.dtype)
 
 
+@mistake("covariance", "orientation-guessed")
+def covariance_orientation_guessed(X: np.ndarray) -> np.ndarray:
+    """For a wide table, your matrix compares rows with rows. Does the shape of X decide what the features are?"""
+    return np.cov(X.T if len(X) >= X.shape[1] else X)
+
+
+@mistake("covariance", "orientation-guessed")
+def covariance_orientation_guessed_2(X: np.ndarray) -> np.ndarray:
+    return np.cov(X.T if len(X) >= X.shape[1] else X, bias=True)
+
+
+@mistake("covariance", "orientation-guessed")
+def covariance_orientation_guessed_3(X: np.ndarray) -> np.ndarray:
+    return np.cov(X.T if len(X) > X.shape[1] else X)
+
+
+@mistake("covariance", "orientation-guessed")
+def covariance_orientation_guessed_4(X: np.ndarray) -> np.ndarray:
+    return np.cov(X.T if len(X) > X.shape[1] else X, bias=True)
+
+
+@mistake("covariance", "from-correlations")
+def covariance_from_correlations(X: np.ndarray) -> np.ndarray:
+    """A constant column gives you NaN, because it has no correlation. Does a covariance divide by the spread?"""
+    return np.corrcoef(X.T) * np.outer(X.std(axis=0), X.std(axis=0))
+
+
+@mistake("covariance", "from-correlations")
+def covariance_from_correlations_2(X: np.ndarray) -> np.ndarray:
+    return np.corrcoef(X.T) * np.outer(X.std(axis=0, ddof=1), X.std(axis=0, ddof=1))
+
+
 @mistake("principal_components", "rows-of-eigenvectors")
 def components_rows_of_eigenvectors(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Your variances are right, but your components are rows of NumPy's eigenvector matrix. Where in that matrix is
@@ -280,6 +312,45 @@ def components_singular_values_squared(X: np.ndarray, k: int) -> tuple[np.ndarra
     return rows[:k], singular[:k] ** 2
 
 
+@mistake("principal_components", "zero-variances-dropped")
+def components_zero_variances_dropped(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """You drop components with variance 0, so fewer than k come back. Does such a component have a direction?"""
+    rows, values = largest_first(covariance(X), k)
+    return rows[values > 1e-10], values[values > 1e-10]
+
+
+@mistake("principal_components", "zero-variances-dropped")
+def components_zero_variances_dropped_2(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    rows, values = largest_first(np.cov(X.T), k)
+    return rows[values > 1e-10], values[values > 1e-10]
+
+
+@mistake("principal_components", "same-direction-twice")
+def components_same_direction_twice(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Equal variances give you the same row twice. Can you find an eigenvector by its value, or only by position?"""
+    values, vectors = np.linalg.eigh(covariance(X))
+    largest = values[::-1][:k]
+    return vectors.T[[list(values).index(value) for value in largest]], largest
+
+
+@mistake("principal_components", "same-direction-twice")
+def components_same_direction_twice_2(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    values, vectors = np.linalg.eigh(np.cov(X.T))
+    largest = values[::-1][:k]
+    return vectors.T[[list(values).index(value) for value in largest]], largest
+
+
+@mistake("principal_components", "standardised")
+def components_standardised(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Your components are those of the standardised data. Does the task ask you to scale X?"""
+    return largest_first(covariance(z_scores(X)), k)
+
+
+@mistake("principal_components", "standardised")
+def components_standardised_2(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    return largest_first(np.cov(z_scores(X).T), k)
+
+
 @mistake("project", "mean-ignored")
 def project_mean_ignored(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
     """Your scores are measured from the origin. Where do the new axes start?"""
@@ -327,6 +398,12 @@ def project_dimension_lost(X: np.ndarray, mean: np.ndarray, components: np.ndarr
     return np.squeeze((X - mean) @ components.T)
 
 
+@mistake("project", "orientation-guessed")
+def project_orientation_guessed(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """When k equals d, you use the columns of components. Can the shape of a square matrix tell you where they are?"""
+    return (X - mean) @ (components if len(components) == X.shape[1] else components.T)
+
+
 @mistake("reconstruct", "mean-missing")
 def reconstruct_mean_missing(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
     """Your points are still centred. Where does the walk along the components start?"""
@@ -366,6 +443,24 @@ def reconstruct_integer_result(scores: np.ndarray, mean: np.ndarray, components:
 @mistake("reconstruct", "integer-result")
 def reconstruct_integer_result_like_mean(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
     return (scores @ components + mean).astype(mean.dtype)
+
+
+@mistake("reconstruct", "mean-for-each-component")
+def reconstruct_mean_for_each_component(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """Your points hold the mean k times, once for each component. How often does the walk start?"""
+    return scores @ components + len(components) * mean
+
+
+@mistake("reconstruct", "scores-centred")
+def reconstruct_scores_centred(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """You centre the scores, which moves all the points. Must the scores of new points average 0?"""
+    return center(scores) @ components + mean
+
+
+@mistake("reconstruct", "dimension-lost")
+def reconstruct_dimension_lost(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """With one point or one feature, your result loses a dimension. Which shape does the task ask for?"""
+    return np.squeeze(scores @ components + mean)
 
 
 @mistake("explained_variance_ratio", "smallest-first")
@@ -427,10 +522,39 @@ def ratio_standardised(X: np.ndarray) -> np.ndarray:
     return shares_of(np.linalg.eigvalsh(covariance(z_scores(X))))
 
 
+@mistake("explained_variance_ratio", "zero-shares-dropped")
+def ratio_zero_shares_dropped(X: np.ndarray) -> np.ndarray:
+    """You drop the shares that are 0. How many shares does a table with d columns have?"""
+    values = np.linalg.eigvalsh(covariance(X))
+    return shares_of(values[values > 1e-10])
+
+
+@mistake("explained_variance_ratio", "equal-shares-merged")
+def ratio_equal_shares_merged(X: np.ndarray) -> np.ndarray:
+    """Equal shares appear only once in your result. Does your way of sorting remove repeats?"""
+    values = np.linalg.eigvalsh(covariance(X))
+    return np.unique(values)[::-1] / values.sum()
+
+
+@mistake("explained_variance_ratio", "equal-shares-merged")
+def ratio_equal_shares_merged_2(X: np.ndarray) -> np.ndarray:
+    return shares_of(np.unique(np.linalg.eigvalsh(covariance(X))))
+
+
 @mistake("components_for", "index")
 def count_index(ratios: np.ndarray, threshold: float) -> int:
     """Your result is one too small: it is the index of the last component needed. How many components is that?"""
     return int(np.argmax(np.cumsum(ratios) >= threshold))
+
+
+@mistake("components_for", "index")
+def count_index_by_search(ratios: np.ndarray, threshold: float) -> int:
+    return int(np.searchsorted(np.cumsum(ratios), threshold))
+
+
+@mistake("components_for", "index")
+def count_index_with_allowance(ratios: np.ndarray, threshold: float) -> int:
+    return int(np.searchsorted(np.cumsum(ratios), threshold - 1e-12))
 
 
 @mistake("components_for", "strictly-above")
@@ -485,7 +609,33 @@ def count_near_miss_accepted(ratios: np.ndarray, threshold: float) -> int:
     return int(np.argmax((totals >= threshold) | np.isclose(totals, threshold))) + 1
 
 
+@mistake("components_for", "near-miss-accepted")
+def count_near_miss_allowed(ratios: np.ndarray, threshold: float) -> int:
+    return int(np.argmax(np.cumsum(ratios) >= threshold - 1e-9)) + 1
+
+
+@mistake("components_for", "near-miss-accepted")
+def count_near_miss_rounded(ratios: np.ndarray, threshold: float) -> int:
+    return int(np.argmax(np.cumsum(ratios).round(10) >= threshold - 1e-10)) + 1
+
+
 @mistake("components_for", "fixed-threshold")
 def count_fixed_threshold(ratios: np.ndarray, threshold: float) -> int:
     """Your result is always the count for 95%. Which argument says how much is wanted?"""
     return int(np.argmax(np.cumsum(ratios) >= 0.95)) + 1
+
+
+@mistake("components_for", "total-never-reached")
+def count_total_never_reached(ratios: np.ndarray, threshold: float) -> int:
+    """Rounding can leave the last total just below a threshold of 1. What do you return if no total reaches it?"""
+    return int(np.argmax(np.cumsum(ratios) >= threshold)) + 1
+
+
+@mistake("components_for", "total-never-reached")
+def count_total_never_reached_2(ratios: np.ndarray, threshold: float) -> int:
+    return int((np.cumsum(ratios) < threshold).sum()) + 1
+
+
+@mistake("components_for", "total-never-reached")
+def count_total_never_reached_3(ratios: np.ndarray, threshold: float) -> int:
+    return int(np.flatnonzero(np.cumsum(ratios) >= threshold)[0]) + 1

@@ -49,6 +49,18 @@ def with_constant_column(rng, X):
     return np.insert(X, 0, rng.integers(2, 9), axis=1)
 
 
+def with_zeros_and_repeats(rng, d):
+    """A row of zeros, a repeated row, and a first column whose mean is 0 already."""
+    X = np.vstack([np.zeros(d), points(rng, 3, d)])[[0, 1, 2, 3, 1]]
+    X[:, 0] = [0, 2, -5, 1, 2]
+    return X
+
+
+def swapped_axes(rng):
+    """Integer components: the original axes in another order, one of them reversed."""
+    return np.roll(np.diag(rng.permutation([1, -1, 1])), 1, axis=1)
+
+
 def check_center(student, reference, *tables):
     for X in tables:
         assert_close(student.center(X), reference.center(X))
@@ -59,7 +71,7 @@ def test_center_plain(student, reference, rng):
 
     How many means does a table with d columns have? The spread of each column must stay as it is.
     """
-    check_center(student, reference, points(rng, 3), points(rng, 7, 3))
+    check_center(student, reference, points(rng, 3), points(rng, 7, 3), points(rng, 120, 12))
 
 
 def test_center_integers(student, reference, rng):
@@ -67,7 +79,7 @@ def test_center_integers(student, reference, rng):
 
     The mean of whole numbers is rarely whole. Can the array that you return hold fractions?
     """
-    check_center(student, reference, whole_rows(rng, 3, 2), whole_rows(rng, 6, 3))
+    check_center(student, reference, whole_rows(rng, 3, 2), whole_rows(rng, 4, 1), whole_rows(rng, 6, 3))
 
 
 def test_center_shapes(student, reference, rng):
@@ -79,18 +91,19 @@ def test_center_shapes(student, reference, rng):
 
 
 def test_center_scales(student, reference, rng):
-    """Constant columns, tiny values and huge values
+    """Constant columns, zeros, repeated rows, tiny values and huge values
 
     Centring only shifts each column. Do you divide or round anywhere?
     """
     constant = with_constant_column(rng, points(rng, 3))
     check_center(student, reference, constant, points(rng, 3) / 1000, points(rng, 7) + 100_000)
+    check_center(student, reference, with_zeros_and_repeats(rng, 3))
 
 
 def check_covariance(student, reference, *tables):
     for X in tables:
         got, expected = student.covariance(X), reference.covariance(X)
-        assert_close_to_any(got, expected, expected * len(X) / (len(X) - 1))
+        assert_close_to_any(got, expected, expected * len(X) / (len(X) - 1), atol=2e-8)
 
 
 def test_covariance_plain(student, reference, rng):
@@ -99,7 +112,7 @@ def test_covariance_plain(student, reference, rng):
     X is not centred yet. Each entry is the mean product of two centred columns.
     """
     X = cloud(rng, 5, 2)
-    check_covariance(student, reference, X, X * [1, -1], cloud(rng, 9, 4))
+    check_covariance(student, reference, X, X * [1, -1], cloud(rng, 9, 4), points(rng, 110, 11))
 
 
 def test_covariance_integers(student, reference, rng):
@@ -124,14 +137,31 @@ def test_covariance_scales(student, reference, rng):
     Every row counts, and a constant column has covariance 0 with every column. Do you scale or round anywhere?
     """
     repeated = with_constant_column(rng, cloud(rng, 4, 2))[[0, 1, 2, 3, 0]]
-    check_covariance(student, reference, repeated, cloud(rng, 7, 2) / 100, cloud(rng, 7, 3) + 1000)
+    check_covariance(student, reference, repeated, cloud(rng, 7, 2) / 3000, cloud(rng, 7, 3) + 1000)
+    check_covariance(student, reference, with_zeros_and_repeats(rng, 3))
+
+
+def check_variances(got, variances, n):
+    assert as_array(got).ndim, "The variances are a single number; shape (k,) is expected, even when k is 1."
+    assert_close_to_any(got, variances, variances * n / (n - 1), atol=2e-8)
+
+
+def check_any_eigenvectors(student, reference, X, k):
+    """For a cut between equal variances, where even the space that the rows span is open."""
+    got_components, got_variances = as_parts(student.principal_components(X, k), 2)
+    rows, variances = as_array(got_components, (k, X.shape[1])), reference.principal_components(X, k)[1]
+    check_variances(got_variances, variances, len(X))
+    assert np.allclose(rows @ rows.T, np.eye(k), atol=1e-6), "The rows must have length 1 and be at right angles."
+    assert np.allclose(rows @ reference.covariance(X), variances[:, None] * rows, atol=1e-5), (
+        "Each row must be an eigenvector of its own variance."
+    )
 
 
 def check_components(student, reference, X, k):
     got_components, got_variances = as_parts(student.principal_components(X, k), 2)
     components, variances = reference.principal_components(X, k)
     as_array(got_components, components.shape)
-    assert_close_to_any(got_variances, variances, variances * len(X) / (len(X) - 1))
+    check_variances(got_variances, variances, len(X))
     same_directions(got_components, components, variances)
 
 
@@ -152,14 +182,20 @@ def test_components_first_k(student, reference, rng):
     check_components(student, reference, cloud(rng, 4, 2), 1)
     check_components(student, reference, cloud(rng, 6, 3, turned=False)[:, [2, 0, 1]], 2)
     check_components(student, reference, cloud(rng, 10, 5), 3)
+    # Mirrored rows: the first component is (1, -1), scaled, so its entries add up to 0 and are equally large.
+    half = np.array([[4, -3], [-1, 3]]) * rng.integers(1, 5)
+    check_components(student, reference, np.vstack([half, half[:, ::-1]]) + points(rng, 1), 1)
+    # Two variances that are only a tenth apart.
+    check_components(student, reference, cross(rng, [1, 1.9, 2]) @ axes(rng, 3, 3), 2)
+    check_components(student, reference, np.tile(cloud(rng, 6, 4), (20, 3))[:110] * np.arange(1, 13), 3)
 
 
 def test_components_number_types(student, reference, rng):
-    """Integer arrays, tiny values and a distant mean
+    """Integer arrays, repeated rows, tiny values and a distant mean
 
     Only the spread around the mean matters. Do you scale or round, or store fractions in an integer array?
     """
-    check_components(student, reference, whole_cloud(rng, 5, 3), 2)
+    check_components(student, reference, whole_cloud(rng, 5, 3)[[0, 1, 2, 3, 4, 0]], 2)
     check_components(student, reference, cloud(rng, 7, 2) / 100, 2)
     check_components(student, reference, cloud(rng, 7, 3) + 1000, 2)
 
@@ -169,7 +205,7 @@ def test_components_wide(student, reference, rng):
 
     A component has one entry for each column, however few rows there are.
     """
-    for n, d, k in [(3, 3, 2), (3, 5, 1), (4, 6, 3)]:
+    for n, d, k in [(2, 2, 1), (3, 3, 2), (3, 5, 1), (4, 6, 3)]:
         check_components(student, reference, cloud(rng, n, d), k)
 
 
@@ -180,6 +216,8 @@ def test_components_zero_and_equal(student, reference, rng):
     """
     check_components(student, reference, with_constant_column(rng, cloud(rng, 5, 2)), 3)
     check_components(student, reference, cross(rng, [1, 3, 3]), 2)
+    check_any_eigenvectors(student, reference, cross(rng, [1, 3, 1]), 2)
+    check_any_eigenvectors(student, reference, cross(rng, [0, 0, 3, 0]), 3)
 
 
 def check_project(student, reference, X, mean, components):
@@ -203,6 +241,9 @@ def test_project_new_points(student, reference, rng):
     """
     for n, d, k in [(4, 3, 2), (6, 4, 3)]:
         check_project(student, reference, points(rng, n, d) + 1000, points(rng, 1, d)[0] + 980, axes(rng, k, d))
+    X = with_zeros_and_repeats(rng, 3)
+    for mean in (np.zeros(3), X[1]):
+        check_project(student, reference, X, mean, axes(rng, 2, 3))
 
 
 def test_project_shapes(student, reference, rng):
@@ -210,7 +251,7 @@ def test_project_shapes(student, reference, rng):
 
     The result is always (n, k). The components are the rows, even when their matrix is square.
     """
-    for n, d, k in [(3, 2, 1), (1, 3, 2), (3, 3, 3), (2, 5, 4)]:
+    for n, d, k in [(3, 1, 1), (3, 2, 1), (1, 3, 2), (3, 3, 3), (2, 5, 4), (12, 12, 11), (110, 2, 1)]:
         check_project(student, reference, points(rng, n, d), points(rng, 1, d)[0], axes(rng, k, d))
 
 
@@ -221,6 +262,7 @@ def test_project_integers(student, reference, rng):
     """
     check_project(student, reference, whole_rows(rng, 4, 3), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
     check_project(student, reference, whole_rows(rng, 5, 3), points(rng, 1, 3)[0], axes(rng, 2, 3))
+    check_project(student, reference, points(rng, 4, 3), points(rng, 1, 3)[0], swapped_axes(rng))
 
 
 def check_reconstruct(student, reference, scores, mean, components):
@@ -234,6 +276,10 @@ def test_reconstruct_plain(student, reference, rng):
     """
     for n, d, k in [(4, 3, 2), (7, 5, 3)]:
         check_reconstruct(student, reference, points(rng, n, k), points(rng, 1, d)[0], axes(rng, k, d))
+    scores = with_zeros_and_repeats(rng, 2) / 7000
+    scores[2, 0] = 0
+    for mean in (np.zeros(3), points(rng, 1, 3)[0]):
+        check_reconstruct(student, reference, scores, mean, axes(rng, 2, 3))
 
 
 def test_reconstruct_all_components(student, reference, rng):
@@ -241,7 +287,7 @@ def test_reconstruct_all_components(student, reference, rng):
 
     The components are the rows, even when their matrix is square. The way back is not the way there.
     """
-    for n, d in [(3, 2), (3, 3), (2, 5)]:
+    for n, d in [(3, 2), (3, 3), (2, 5), (2, 12)]:
         check_reconstruct(student, reference, points(rng, n, d), points(rng, 1, d)[0] + 100, axes(rng, d, d))
 
 
@@ -250,7 +296,7 @@ def test_reconstruct_single(student, reference, rng):
 
     The result is always (n, d). Use the scores as they are, whatever their mean.
     """
-    for n, d, k in [(3, 2, 1), (1, 3, 2), (1, 4, 1)]:
+    for n, d, k in [(3, 1, 1), (3, 2, 1), (1, 3, 2), (1, 4, 1), (110, 2, 1)]:
         check_reconstruct(student, reference, points(rng, n, k), points(rng, 1, d)[0], axes(rng, k, d))
 
 
@@ -261,11 +307,13 @@ def test_reconstruct_integers(student, reference, rng):
     """
     check_reconstruct(student, reference, whole_rows(rng, 4, 2), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
     check_reconstruct(student, reference, points(rng, 5, 2), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
+    check_reconstruct(student, reference, points(rng, 4, 3), points(rng, 1, 3)[0], swapped_axes(rng))
+    check_reconstruct(student, reference, whole_rows(rng, 4, 3), points(rng, 1, 3)[0], swapped_axes(rng))
 
 
 def check_ratios(student, reference, *tables):
     for X in tables:
-        assert_close(student.explained_variance_ratio(X), reference.explained_variance_ratio(X))
+        assert_close(student.explained_variance_ratio(X), reference.explained_variance_ratio(X), atol=2e-8)
 
 
 def test_ratio_plain(student, reference, rng):
@@ -273,7 +321,7 @@ def test_ratio_plain(student, reference, rng):
 
     Use the variances along the principal components, not those of the columns. The shares add up to 1.
     """
-    check_ratios(student, reference, cloud(rng, 4, 2), cloud(rng, 6, 3), cloud(rng, 14, 6))
+    check_ratios(student, reference, cloud(rng, 4, 2), cloud(rng, 6, 3), cloud(rng, 14, 6), points(rng, 110, 12))
 
 
 def test_ratio_order(student, reference, rng):
@@ -291,14 +339,18 @@ def test_ratio_small_shares(student, reference, rng):
     """
     X = cloud(rng, 5, 2)
     check_ratios(student, reference, with_constant_column(rng, X), X[:, [0, 1, 0]], cloud(rng, 6, 3) * [1, 20, 1])
+    check_ratios(student, reference, cloud(rng, 5, 2, turned=False) * [1, 0.001] / 10, cross(rng, [0, 2, 0]))
 
 
 def test_ratio_number_types(student, reference, rng):
-    """Integer arrays and a distant mean
+    """Integer arrays, repeated rows, tiny values and a distant mean
 
     X is not centred yet. Can the arrays that you fill hold fractions?
     """
-    check_ratios(student, reference, whole_cloud(rng, 4, 3), cloud(rng, 7, 3) + 1000)
+    check_ratios(student, reference, whole_cloud(rng, 4, 3)[[0, 1, 2, 3, 0]], cloud(rng, 7, 3) + 1000)
+    X = cloud(rng, 6, 3) / 300
+    # The wider tolerance leaves room for a guard of 1e-8 beside so small a total.
+    assert_close(student.explained_variance_ratio(X), reference.explained_variance_ratio(X), rtol=1e-4, atol=4e-5)
 
 
 def shares(rng, d):
@@ -325,6 +377,7 @@ def test_count_plain(student, reference, rng):
     for d, count in [(4, 2), (6, 4), (12, int(rng.integers(6, 12)))]:
         ratios = shares(rng, d)
         check_count(student, reference, ratios, short_of(ratios, count))
+    check_count(student, reference, np.arange(150, 0, -1) / 11325, round(rng.uniform(0.9, 0.99), 3) + 1e-7)
 
 
 def test_count_exact(student, reference, rng):
@@ -343,18 +396,23 @@ def test_count_near_miss(student, reference, rng):
 
     Compare the running total with the threshold as they are, without rounding.
     """
-    for d, count, gap in [(4, 2, 3e-6), (5, 2, -3e-6), (7, 5, 3e-6)]:
+    for d, count, gap in [(4, 2, 3e-6), (5, 2, -3e-6), (7, 5, 3e-6), (6, 3, 2e-12)]:
         ratios = shares(rng, d)
         check_count(student, reference, ratios, float(ratios[:count].sum()) + gap)
+    check_count(student, reference, np.array([0.75, 0.25 - 2**-30, 2**-30]), 1.0)
 
 
 def test_count_extremes(student, reference, rng):
     """One component, all components, or equal shares
 
-    The answer lies between 1 and the number of shares. Both ends can happen, and equal shares each count.
+    The answer lies between 1 and the number of shares. What if rounding leaves the last total just below 1?
     """
     ratios = shares(rng, int(rng.integers(3, 7)))
     check_count(student, reference, np.array([1.0]), 0.95)
+    check_count(student, reference, np.array([1, 0, 0]), 1)
     check_count(student, reference, ratios, short_of(ratios, 1))
+    check_count(student, reference, ratios, 0.001)
     check_count(student, reference, ratios, 1.0)
     check_count(student, reference, np.full(8, 0.125), round(rng.uniform(0.88, 0.99), 2))
+    # The running total ends on 0.9999999999999999. However that shortfall counts, only 10 makes sense.
+    check_count(student, reference, np.full(10, 0.1), 1.0)

@@ -38,7 +38,7 @@ def contrast_by_pdist(X: np.ndarray) -> float:
 @alternative("distance_contrast")
 def contrast_by_dot_products(X: np.ndarray) -> float:
     distances = np.sqrt(squared_by_dot_products(X)[~np.eye(len(X), dtype=bool)])
-    return np.ptp(distances) / (distances.min() + 1e-12)
+    return np.ptp(distances) / (distances.min() + 1e-8)
 
 
 # neighbor_probabilities
@@ -63,8 +63,8 @@ def probabilities_shifted(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
 
 @alternative("neighbor_probabilities")
 def probabilities_guarded(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
-    weights = np.exp(-sq_distances / (2 * sigma**2 + 1e-12))
-    return weights / (weights.sum() + 1e-12)
+    weights = np.exp(-sq_distances / (2 * sigma**2 + 1e-8))
+    return weights / (weights.sum() + 1e-8)
 
 
 # perplexity
@@ -153,7 +153,7 @@ def joint_by_total(conditional: np.ndarray) -> np.ndarray:
 
 @alternative("joint_probabilities")
 def joint_guarded(conditional: np.ndarray) -> np.ndarray:
-    return np.maximum(np.mean([conditional, conditional.T], axis=0) / len(conditional), 1e-12)
+    return np.maximum(np.mean([conditional, conditional.T], axis=0) / len(conditional), 1e-8)
 
 
 # student_t_affinities
@@ -177,7 +177,7 @@ def affinities_by_pdist(Y: np.ndarray) -> np.ndarray:
 def affinities_by_dot_products(Y: np.ndarray) -> np.ndarray:
     weights = 1 / (1 + squared_by_dot_products(Y))
     np.fill_diagonal(weights, 0)
-    return np.maximum(weights / weights.sum(), 1e-12)
+    return np.maximum(weights / (weights.sum() + 1e-8), 1e-8)
 
 
 # kl_divergence

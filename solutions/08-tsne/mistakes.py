@@ -39,6 +39,13 @@ def bisect(too_narrow: Callable[[float], bool], low: float = 1e-3, high: float =
     return sigma
 
 
+def bisect_until(error: Callable[[float], float], tolerance: float = 0, width: float = 1e-9) -> float:
+    low, high = 1e-3, 1e3
+    while high - low > width and abs(miss := error((low + high) / 2)) >= tolerance:
+        low, high = (low, (low + high) / 2) if miss > 0 else ((low + high) / 2, high)
+    return (low + high) / 2
+
+
 def reached(sq_distances: np.ndarray, sigma: float) -> float:
     return perplexity(neighbor_probabilities(sq_distances, sigma))
 
@@ -110,6 +117,55 @@ def contrast_manhattan(X: np.ndarray) -> float:
     return contrast(pairs(np.abs(differences(X)).sum(axis=2)))
 
 
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small(X: np.ndarray) -> float:
+    """For huge distances, your minimum stays at its starting value. Which start is larger than every number?"""
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(999, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_2(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(1000, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_3(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(9999, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_4(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(99999, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_5(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(999999, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_6(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(1e6, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_7(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(1e9, distances.min())))
+
+
+@mistake("distance_contrast", "start-value-too-small")
+def contrast_start_value_too_small_8(X: np.ndarray) -> float:
+    distances = np.sqrt(pairs(squared(X)))
+    return contrast(np.append(distances, min(1e10, distances.min())))
+
+
 # neighbor_probabilities
 
 
@@ -163,6 +219,18 @@ def probabilities_zero_left_out(sq_distances: np.ndarray, sigma: float) -> np.nd
     return normalised(np.exp(-sq_distances / (2 * sigma**2)) * (sq_distances > 0))
 
 
+@mistake("neighbor_probabilities", "integer-result")
+def probabilities_integer_result(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
+    """For integer distances, your result has lost its fractions. Which type does an array made like them have?"""
+    return normalised(np.exp(-sq_distances / (2 * sigma**2))).astype(sq_distances.dtype)
+
+
+@mistake("neighbor_probabilities", "integer-result")
+def probabilities_integer_result_2(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return normalised(np.exp(-sq_distances / (2 * sigma**2)).astype(sq_distances.dtype))
+
+
 # perplexity
 
 
@@ -207,6 +275,22 @@ def perplexity_entropy_squared(p: np.ndarray) -> float:
 def perplexity_mean_of_terms(p: np.ndarray) -> float:
     """You average the terms of the entropy. What does the formula do with them?"""
     return float(2 ** (entropy(p) / np.count_nonzero(p)))
+
+
+@mistake("perplexity", "small-shares-dropped")
+def perplexity_small_shares_dropped(p: np.ndarray) -> float:
+    """You leave out small probabilities, not only the zeros. Which terms really have no logarithm?"""
+    return 2 ** entropy(p[p >= 1e-4])
+
+
+@mistake("perplexity", "small-shares-dropped")
+def perplexity_small_shares_dropped_2(p: np.ndarray) -> float:
+    return 2 ** entropy(p[p > 1e-4])
+
+
+@mistake("perplexity", "small-shares-dropped")
+def perplexity_small_shares_dropped_3(p: np.ndarray) -> float:
+    return 2 ** entropy(p[p > 1e-6])
 
 
 # find_sigma
@@ -279,6 +363,33 @@ def sigma_squared_again(sq_distances: np.ndarray, target: float) -> float:
     return bisect(lambda sigma: reached(sq_distances**2, sigma) < target)
 
 
+@mistake("find_sigma", "tolerance-too-wide")
+def sigma_tolerance_too_wide(sq_distances: np.ndarray, target: float) -> float:
+    """Your search stops while the perplexity is still more than 0.01 from the target. When is it close enough?"""
+    return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, tolerance=0.1)
+
+
+@mistake("find_sigma", "tolerance-too-wide")
+def sigma_tolerance_too_wide_2(sq_distances: np.ndarray, target: float) -> float:
+    return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, tolerance=0.05)
+
+
+@mistake("find_sigma", "stops-on-short-interval")
+def sigma_stops_on_short_interval(sq_distances: np.ndarray, target: float) -> float:
+    """You stop when the interval is short, which is too early for a tiny sigma. Which number must be within 0.01?"""
+    return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, width=0.01)
+
+
+@mistake("find_sigma", "stops-on-short-interval")
+def sigma_stops_on_short_interval_2(sq_distances: np.ndarray, target: float) -> float:
+    return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, width=1e-3)
+
+
+@mistake("find_sigma", "stops-on-short-interval")
+def sigma_stops_on_short_interval_3(sq_distances: np.ndarray, target: float) -> float:
+    return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, width=1e-4)
+
+
 # joint_probabilities
 
 
@@ -322,6 +433,17 @@ def joint_sum_not_bracketed(conditional: np.ndarray) -> np.ndarray:
 def joint_integer_result(conditional: np.ndarray) -> np.ndarray:
     """Your result is all zeros for an integer matrix. Which type does an array made like the input have?"""
     return ((conditional + conditional.T) / (2 * len(conditional))).astype(conditional.dtype)
+
+
+@mistake("joint_probabilities", "one-way-pairs-skipped")
+def joint_one_way_pairs_skipped(conditional: np.ndarray) -> np.ndarray:
+    """You leave an entry at 0 when its conditional probability is 0. What if the other point does the picking?"""
+    return (conditional + conditional.T) * (conditional > 0) / (2 * len(conditional))
+
+
+@mistake("joint_probabilities", "one-way-pairs-skipped")
+def joint_one_way_pairs_skipped_2(conditional: np.ndarray) -> np.ndarray:
+    return (conditional + conditional.T) * (conditional * conditional.T > 0) / (2 * len(conditional))
 
 
 # student_t_affinities
@@ -380,6 +502,17 @@ def affinities_shared_spot(Y: np.ndarray) -> np.ndarray:
 def affinities_squared_twice(Y: np.ndarray) -> np.ndarray:
     """Your weights use the fourth power of the distance. Was it already squared when you squared it?"""
     return normalised(hollow(1 / (1 + squared(Y) ** 2)))
+
+
+@mistake("student_t_affinities", "two-columns-only")
+def affinities_two_columns_only(Y: np.ndarray) -> np.ndarray:
+    """Your distances use exactly two columns. How many columns may Y have?"""
+    return normalised(hollow(kernel(Y[:, [0, 1]])))
+
+
+@mistake("student_t_affinities", "two-columns-only")
+def affinities_two_columns_only_2(Y: np.ndarray) -> np.ndarray:
+    return normalised(hollow(kernel(Y[:, :2])))
 
 
 # kl_divergence
@@ -443,6 +576,21 @@ def divergence_guard_too_large_2(P: np.ndarray, Q: np.ndarray) -> float:
 @mistake("kl_divergence", "guard-too-large")
 def divergence_guard_too_large_3(P: np.ndarray, Q: np.ndarray) -> float:
     return float(np.sum(P * np.log((P + 1e-8) / (Q + 1e-8))))
+
+
+@mistake("kl_divergence", "guard-too-large")
+def divergence_guard_too_large_4(P: np.ndarray, Q: np.ndarray) -> float:
+    return float(terms(P, np.maximum(Q, 1e-10)).sum())
+
+
+@mistake("kl_divergence", "guard-too-large")
+def divergence_guard_too_large_5(P: np.ndarray, Q: np.ndarray) -> float:
+    return float(terms(P, np.maximum(Q, 1e-9)).sum())
+
+
+@mistake("kl_divergence", "guard-too-large")
+def divergence_guard_too_large_6(P: np.ndarray, Q: np.ndarray) -> float:
+    return float(terms(P, np.maximum(Q, 1e-8)).sum())
 
 
 @mistake("kl_divergence", "mean-of-terms")

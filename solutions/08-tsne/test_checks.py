@@ -3,7 +3,7 @@
 import numpy as np
 from generators import points, whole_points
 
-from autograder.selfcheck.compare import as_array, assert_close
+from autograder.selfcheck.compare import as_array, assert_close, assert_close_to_any
 
 
 def different_rows(rng, n, d):
@@ -41,7 +41,17 @@ def with_shared_spot(rng, n, d):
     return rng.permutation(np.vstack([Y, Y[0]]))
 
 
+def uneven_joint_matrix(rng, n):
+    """Entries that span several powers of ten, as in a real P."""
+    weights = 10 ** -rng.uniform(0, 7, n * (n - 1) // 2)
+    return symmetric(n, weights / weights.sum())
+
+
 # distance_contrast
+
+
+def check_contrast(student, reference, X, rtol=1e-6):
+    assert_close(student.distance_contrast(X), reference.distance_contrast(X), rtol=rtol, atol=1e-7)
 
 
 def test_contrast_of_plain_points(student, reference, rng):
@@ -51,7 +61,7 @@ def test_contrast_of_plain_points(student, reference, rng):
     """
     for n in (3, 5, 12):
         X = different_rows(rng, n, 2)
-        assert_close(student.distance_contrast(X), reference.distance_contrast(X))
+        check_contrast(student, reference, X)
 
 
 def test_contrast_looks_at_every_pair(student, reference, rng):
@@ -62,7 +72,10 @@ def test_contrast_looks_at_every_pair(student, reference, rng):
     # Rows 0 and 1 are the closest pair, rows 2 and 3 the farthest.
     X = np.round(np.array([[0, 0], [1, 1], [-9, 3], [12, -4], [2, 7]]) + rng.uniform(-0.3, 0.3, (5, 2)), 2)
     for order in ([0, 1, 4, 2, 3], [2, 3, 4, 0, 1], [0, 2, 4, 3, 1], [2, 0, 4, 1, 3]):
-        assert_close(student.distance_contrast(X[order]), reference.distance_contrast(X[order]))
+        check_contrast(student, reference, X[order])
+    # In a long table, both pairs come last. The closest pair has equal first coordinates.
+    grid = whole_points(rng, 56, span=4) * 2.0
+    check_contrast(student, reference, np.vstack([grid, [[1, 0.75], [1, 1.25]], 3 * X[2:4]]))
 
 
 def test_contrast_in_any_shape(student, reference, rng):
@@ -71,7 +84,7 @@ def test_contrast_in_any_shape(student, reference, rng):
     Each row is one point, however many columns it has. With two rows, the only distance is both largest and smallest.
     """
     for X in (different_rows(rng, 2, 3), different_rows(rng, 5, 1), different_rows(rng, 4, 4), points(rng, 5, 30)):
-        assert_close(student.distance_contrast(X), reference.distance_contrast(X))
+        check_contrast(student, reference, X)
 
 
 def test_contrast_of_whole_numbers(student, reference, rng):
@@ -80,8 +93,8 @@ def test_contrast_of_whole_numbers(student, reference, rng):
     Distances between whole-numbered points are rarely whole. Does the array that stores them hold floats?
     """
     square = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * rng.integers(2, 6) + rng.integers(-9, 9, 2)
-    for X in (square, whole_points(rng, 5, 3), whole_points(rng, 9, 2)):
-        assert_close(student.distance_contrast(X), reference.distance_contrast(X))
+    for X in (np.eye(3, dtype=np.int64), square, whole_points(rng, 5, 3), whole_points(rng, 9, 2)):
+        check_contrast(student, reference, X)
 
 
 def test_contrast_at_any_scale(student, reference, rng):
@@ -90,8 +103,13 @@ def test_contrast_at_any_scale(student, reference, rng):
     Does your code assume a size for the distances, in a starting value or in a threshold?
     """
     X = different_rows(rng, 5, 3)
-    for moved in (np.round(X * 1e-4, 6), np.round(X * 1e7), X + 1000):
-        assert_close(student.distance_contrast(moved), reference.distance_contrast(moved), rtol=1e-4)
+    for moved in (X / 10, np.round(X * 1e7), X + 1000, np.diag(rng.permutation([8.0, 9.0, 11.0])) * 1e11):
+        check_contrast(student, reference, moved, rtol=1e-5)
+    close_pair = np.vstack([X, X[1] + [0, 2e-4, 0]])
+    distances = np.array([2e-4, 2e-4 * (1 + reference.distance_contrast(close_pair))])
+    # A tiny guard under the square root is allowed, and shows at this size.
+    guarded = (np.sqrt(distances**2 + guard) for guard in (0, 1e-8, 1e-9, 1e-10, 1e-11))
+    assert_close_to_any(student.distance_contrast(close_pair), *(far / near - 1 for near, far in guarded), rtol=2e-4)
 
 
 # neighbor_probabilities
@@ -102,14 +120,19 @@ def squared_distances(rng, n, sigma):
     return np.round((1 + rng.choice(90, n, replace=False)) / 10 * sigma**2, 6)
 
 
+def check_probabilities(student, reference, *args):
+    """The tolerance leaves room for a guard of 1e-8 in either divisor."""
+    assert_close(student.neighbor_probabilities(*args), reference.neighbor_probabilities(*args), rtol=5e-5, atol=2e-8)
+
+
 def test_probabilities_follow_the_bell(student, reference, rng):
     """Probabilities follow the bell curve and add up to 1
 
     The distances are already squared. What are they divided by in the exponent, and what are the weights divided by?
     """
-    for n, sigma in ((3, 1.0), (5, 1.5), (12, 3.0)):
+    for n, sigma in ((3, 1.0), (5, 1.5), (12, 3.0), (60, 2.0)):
         args = squared_distances(rng, n, sigma), sigma
-        assert_close(student.neighbor_probabilities(*args), reference.neighbor_probabilities(*args))
+        check_probabilities(student, reference, *args)
 
 
 def test_probabilities_for_narrow_and_wide_bells(student, reference, rng):
@@ -118,8 +141,10 @@ def test_probabilities_for_narrow_and_wide_bells(student, reference, rng):
     Use sigma as it is given, and keep even the smallest probabilities.
     """
     for sigma in (0.05, 0.4, 250.0):
-        args = rng.permutation(np.append(squared_distances(rng, 4, sigma), round(22 * sigma**2, 6))), sigma
-        assert_close(student.neighbor_probabilities(*args), reference.neighbor_probabilities(*args))
+        args = rng.permutation(np.append(squared_distances(rng, 4, sigma), round(30 * sigma**2, 6))), sigma
+        check_probabilities(student, reference, *args)
+    # No point is near, so the weights add up to only about 0.001.
+    check_probabilities(student, reference, np.round(rng.uniform(60, 66, 3), 1), 2.0)
 
 
 def test_probabilities_of_whole_numbers(student, reference, rng):
@@ -129,7 +154,7 @@ def test_probabilities_of_whole_numbers(student, reference, rng):
     """
     for n, sigma in ((3, 3), (6, 2.5)):
         args = 1 + rng.choice(30, n, replace=False), sigma
-        assert_close(student.neighbor_probabilities(*args), reference.neighbor_probabilities(*args))
+        check_probabilities(student, reference, *args)
 
 
 def test_probabilities_count_every_entry(student, reference, rng):
@@ -138,9 +163,9 @@ def test_probabilities_count_every_entry(student, reference, rng):
     The point itself is not in the array. What weight does a squared distance of 0 get?
     """
     a, b, c = squared_distances(rng, 3, 1.5)
-    for values in ([a], [0, a, b], [c, a, c], [b, 0, c, 0]):
+    for values in ([a], [0, 0], [0, a, b], [c, a, c], [b, 0, c, 0]):
         args = np.array(values), 1.5
-        assert_close(student.neighbor_probabilities(*args), reference.neighbor_probabilities(*args))
+        check_probabilities(student, reference, *args)
 
 
 # perplexity
@@ -185,6 +210,11 @@ def test_perplexity_with_small_shares(student, reference, rng):
         p = np.append(shares(rng, 3), np.full(count, small))
         p[p.argmax()] -= count * small
         assert_close(student.perplexity(p), reference.perplexity(p))
+    # Many entries make a guard of 1e-10 show, while one of 1e-12 stays within the tolerance.
+    p = np.full(200, 0.005)
+    assert_close(student.perplexity(p), reference.perplexity(p), rtol=3e-9)
+    p = np.concatenate([shares(rng, 3) * (1 - 2.5e-8), np.repeat([5e-11, 1e-9], [100, 20]), np.zeros(100)])
+    assert_close(student.perplexity(p), reference.perplexity(p), rtol=2e-8)
 
 
 # find_sigma
@@ -212,16 +242,21 @@ def assert_finds_sigma(student, sq_distances, target):
     assert 0 < sigma < np.inf, f"Sigma must be a positive number, but it is {sigma}."
     reached = perplexity_at(sq_distances, sigma)
     message = f"Your sigma {sigma:.6g} gives a perplexity of {reached:.4f}, which is not within 0.01 of {target}."
-    assert abs(reached - target) <= 0.01 + 1e-9, message
+    # A guard of 1e-8 beside 2 sigma^2 widens a tiny bell a little.
+    guarded = perplexity_at(sq_distances, np.sqrt(sigma**2 + 5e-9))
+    assert reached - 0.01001 <= target <= guarded + 0.01001, message
 
 
 def test_sigma_reaches_the_target(student, rng):
     """The sigma gives the target perplexity
 
     If the perplexity is too high, must the bell get wider or narrower? Go on until you are within 0.01.
+    Every entry counts, even a second 0.
     """
     for n, target, scale in ((4, 2.0, 1), (6, 4.5, 10), (8, 3.0, 0.1), (12, 5.0, 1)):
         assert_finds_sigma(student, shifted_distances(rng, n, scale), target)
+    assert_finds_sigma(student, shifted_distances(rng, 2), 1.5)
+    assert_finds_sigma(student, np.append(shifted_distances(rng, 5), [0, 0, 1e6]), 4.5)
 
 
 def test_sigma_can_be_tiny(student, rng):
@@ -232,6 +267,9 @@ def test_sigma_can_be_tiny(student, rng):
     for n, scale, sigma in ((5, 1e-3, 0.04), (6, 1e-5, 0.0045), (12, 1e-6, 0.00115), (12, 1e-6, 0.0013)):
         sq_distances = shifted_distances(rng, n, scale)
         assert_finds_sigma(student, sq_distances, target_near(sq_distances, sigma * rng.uniform(0.92, 1.08)))
+    # This one lies midway between the values that 25 halvings of the whole range can reach.
+    sq_distances = shifted_distances(rng, 12, 1e-6)
+    assert_finds_sigma(student, sq_distances, target_near(sq_distances, 0.00112))
 
 
 def test_sigma_can_be_huge(student, rng):
@@ -260,6 +298,8 @@ def test_sigma_is_precise_for_many_points(student, rng):
     """
     for n, target in ((20, 10.0), (25, 12.5), (30, 20.0), (50, 30.0)):
         assert_finds_sigma(student, shifted_distances(rng, n, 10), target)
+    # Far points are each unlikely, but there are many of them.
+    assert_finds_sigma(student, np.append(0, rng.integers(80, 100, 110) / 10), 5.0)
 
 
 # joint_probabilities
@@ -272,7 +312,11 @@ def test_joint_of_plain_matrices(student, reference, rng):
     """
     for n in (3, 4, 7):
         conditional = conditional_matrix(rng, n)
-        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional))
+        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional), atol=2e-8)
+    # A matrix that is symmetric already, and a large one with very small entries.
+    uneven = uneven_joint_matrix(rng, 35)
+    for conditional in ((1 - np.eye(3)) / 2, uneven / uneven.sum(axis=1, keepdims=True)):
+        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional), atol=2e-8)
 
 
 def test_joint_with_one_way_neighbours(student, reference, rng):
@@ -284,7 +328,10 @@ def test_joint_with_one_way_neighbours(student, reference, rng):
         conditional = np.zeros((n, n))
         for i in range(n):
             conditional[i, [(i + 1) % n, (i + 2) % n]] = shares(rng, 2)
-        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional))
+        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional), atol=2e-8)
+    # Nobody picks point 0.
+    conditional = np.array([[0, *shares(rng, 2)], [0, 0, 1], [0, 1, 0]])
+    assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional), atol=2e-8)
 
 
 def test_joint_of_whole_numbers(student, reference, rng):
@@ -294,10 +341,20 @@ def test_joint_of_whole_numbers(student, reference, rng):
     """
     for n in (2, 3, 6):
         conditional = np.eye(n, dtype=np.int64)[(np.arange(n) + rng.integers(1, n, n)) % n]
-        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional))
+        assert_close(student.joint_probabilities(conditional), reference.joint_probabilities(conditional), atol=2e-8)
 
 
 # student_t_affinities
+
+
+def check_affinities(student, reference, Y, rtol=5e-6):
+    """The tolerance leaves room for a guard of 1e-8 beside the sum of the weights."""
+    assert_close(student.student_t_affinities(Y), reference.student_t_affinities(Y), rtol=rtol, atol=2e-8)
+
+
+def with_outlier(rng, Y):
+    """One weight is under 1e-6. The first two rows are 0.0005 apart, and share a coordinate."""
+    return np.vstack([Y[0] + [0, 0.0005], Y, Y[1] + rng.integers(900, 1000, 2)])
 
 
 def test_affinities_of_a_flat_map(student, reference, rng):
@@ -305,9 +362,9 @@ def test_affinities_of_a_flat_map(student, reference, rng):
 
     Use squared distances. Is the diagonal already 0 when you add up the weights?
     """
-    for n in (3, 5, 10):
+    for n in (3, 5, 10, 35):
         Y = different_rows(rng, n, 2)
-        assert_close(student.student_t_affinities(Y), reference.student_t_affinities(Y))
+        check_affinities(student, reference, Y)
 
 
 def test_affinities_in_any_shape(student, reference, rng):
@@ -317,7 +374,7 @@ def test_affinities_in_any_shape(student, reference, rng):
     """
     for n, d in ((2, 2), (4, 1), (3, 3), (4, 6)):
         Y = different_rows(rng, n, d)
-        assert_close(student.student_t_affinities(Y), reference.student_t_affinities(Y))
+        check_affinities(student, reference, Y)
 
 
 def test_affinities_on_a_shared_spot(student, reference, rng):
@@ -327,7 +384,8 @@ def test_affinities_on_a_shared_spot(student, reference, rng):
     """
     for n in (3, 6):
         Y = with_shared_spot(rng, n, 2)
-        assert_close(student.student_t_affinities(Y), reference.student_t_affinities(Y))
+        check_affinities(student, reference, Y)
+    check_affinities(student, reference, np.zeros((3, 2)))
 
 
 def test_affinities_of_whole_numbers(student, reference, rng):
@@ -337,7 +395,7 @@ def test_affinities_of_whole_numbers(student, reference, rng):
     """
     for n in (3, 6):
         Y = whole_points(rng, n, 2)
-        assert_close(student.student_t_affinities(Y), reference.student_t_affinities(Y))
+        check_affinities(student, reference, Y)
 
 
 def test_affinities_at_any_scale(student, reference, rng):
@@ -346,8 +404,9 @@ def test_affinities_at_any_scale(student, reference, rng):
     Use the positions as they are. Do not rescale them, and do not cut off small weights.
     """
     Y = different_rows(rng, 5, 2)
-    for moved in (np.round(Y / 100, 4), np.round(Y * 20), Y + 1000):
-        assert_close(student.student_t_affinities(moved), reference.student_t_affinities(moved))
+    for moved in (np.round(Y / 100, 4), Y + 1000, with_outlier(rng, Y)):
+        check_affinities(student, reference, moved)
+    check_affinities(student, reference, np.round(Y * 20), rtol=1e-4)
 
 
 # kl_divergence
@@ -361,6 +420,8 @@ def test_divergence_of_joint_matrices(student, reference, rng):
     for n in (3, 4, 7):
         P, Q = joint_matrix(rng, n), joint_matrix(rng, n)
         assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
+    P, Q = uneven_joint_matrix(rng, 35), (1 - np.eye(35)) / (35 * 34)
+    assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
 
 
 def test_divergence_with_zeros(student, reference, rng):
@@ -373,6 +434,9 @@ def test_divergence_with_zeros(student, reference, rng):
         assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
     P, Q = symmetric(4, np.append([0, 0], shares(rng, 4))), symmetric(4, np.append(0, shares(rng, 5)))
     assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
+    # Point 0 has no neighbour at all.
+    P, Q = symmetric(4, np.append([0, 0, 0], shares(rng, 3))), joint_matrix(rng, 4)
+    assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
 
 
 def test_divergence_of_similar_matrices(student, reference, rng):
@@ -382,9 +446,9 @@ def test_divergence_of_similar_matrices(student, reference, rng):
     """
     P = joint_matrix(rng, 4)
     other = symmetric(4, np.array([0.5, 0.1, 0.1, 0.1, 0.1, 0.1]))
-    for mix in (0, 0.5, 0.1, 0.02):
+    for mix in (0, 0.5, 0.1, 0.02, 0.002):
         Q = (1 - mix) * P + mix * other
-        assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
+        assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q), atol=2e-9)
 
 
 def test_divergence_with_small_entries(student, reference, rng):
@@ -397,9 +461,19 @@ def test_divergence_with_small_entries(student, reference, rng):
     for p, q in ((plain, uneven), (uneven, plain)):
         P, Q = symmetric(3, p), symmetric(3, q)
         assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q))
+    # Each tolerance is about twice what a guard of 1e-12 can change, or more.
+    P, Q = symmetric(3, plain), symmetric(3, np.array([2e-11, share, 1 - share - 2e-11]))
+    assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q), atol=0.15)
+    P, Q = symmetric(5, np.append(plain * (1 - 5e-10), [1e-10] * 5 + [0, 0])), (1 - np.eye(5)) / 20
+    assert_close(student.kl_divergence(P, Q), reference.kl_divergence(P, Q), rtol=0, atol=2e-9)
 
 
 # tsne_gradient
+
+
+def check_gradient(student, reference, P, Y):
+    """The tolerance leaves room for a guard of 1e-8 beside the sum of the weights, which two points feel most."""
+    assert_close(student.tsne_gradient(P, Y), reference.tsne_gradient(P, Y), atol=1e-6 if len(Y) == 2 else 2e-7)
 
 
 def test_gradient_of_a_flat_map(student, reference, rng):
@@ -409,7 +483,8 @@ def test_gradient_of_a_flat_map(student, reference, rng):
     """
     for n in (3, 5, 8):
         P, Y = joint_matrix(rng, n), different_rows(rng, n, 2)
-        assert_close(student.tsne_gradient(P, Y), reference.tsne_gradient(P, Y))
+        check_gradient(student, reference, P, Y)
+    check_gradient(student, reference, uneven_joint_matrix(rng, 32), different_rows(rng, 32, 2))
 
 
 def test_gradient_in_any_shape(student, reference, rng):
@@ -419,7 +494,7 @@ def test_gradient_in_any_shape(student, reference, rng):
     """
     for n, d in ((2, 2), (4, 1), (3, 3), (4, 6)):
         P, Y = joint_matrix(rng, n), different_rows(rng, n, d)
-        assert_close(student.tsne_gradient(P, Y), reference.tsne_gradient(P, Y))
+        check_gradient(student, reference, P, Y)
 
 
 def test_gradient_with_zeros(student, reference, rng):
@@ -431,7 +506,8 @@ def test_gradient_with_zeros(student, reference, rng):
         (joint_matrix(rng, 4, zeros=3), different_rows(rng, 4, 2)),
         (joint_matrix(rng, 5, zeros=4), with_shared_spot(rng, 5, 2)),
     ):
-        assert_close(student.tsne_gradient(P, Y), reference.tsne_gradient(P, Y))
+        check_gradient(student, reference, P, Y)
+    check_gradient(student, reference, joint_matrix(rng, 3), np.zeros((3, 2)))
 
 
 def test_gradient_of_whole_numbers(student, reference, rng):
@@ -441,7 +517,7 @@ def test_gradient_of_whole_numbers(student, reference, rng):
     """
     for n in (3, 6):
         P, Y = joint_matrix(rng, n), whole_points(rng, n, 2, span=4)
-        assert_close(student.tsne_gradient(P, Y), reference.tsne_gradient(P, Y))
+        check_gradient(student, reference, P, Y)
 
 
 def test_gradient_at_any_scale(student, reference, rng):
@@ -450,5 +526,5 @@ def test_gradient_at_any_scale(student, reference, rng):
     Use the positions as they are, and return the gradient without clipping or rescaling it.
     """
     P, Y = joint_matrix(rng, 5), different_rows(rng, 5, 2)
-    for moved in (np.round(Y / 100, 4), np.round(Y * 20), Y + 1000):
-        assert_close(student.tsne_gradient(P, moved), reference.tsne_gradient(P, moved))
+    for moved in (np.round(Y / 100, 4), np.round(Y * 20), Y + 1000, with_outlier(rng, Y[:3])):
+        check_gradient(student, reference, P, moved)

@@ -16,7 +16,7 @@ def density_by_loops(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> list[f
     result = []
     for x in X:
         squared = sum((x[a] - mean[a]) * inverse[a, b] * (x[b] - mean[b]) for a in range(d) for b in range(d))
-        result.append(math.exp(-squared / 2) / math.sqrt((2 * math.pi) ** d * np.linalg.det(cov) + 1e-12))
+        result.append(math.exp(-squared / 2) / math.sqrt((2 * math.pi) ** d * np.linalg.det(cov) + 1e-8))
     return result
 
 
@@ -28,7 +28,7 @@ def density_by_whitening(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np
 
 @alternative("gaussian_density")
 def density_by_logs_with_a_ridge(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np.ndarray:
-    cov = cov + 1e-6 * np.eye(len(cov))
+    cov = cov + 1e-8 * np.eye(len(cov))
     squared = distance.cdist(X, [mean], "mahalanobis", VI=np.linalg.inv(cov))[:, 0] ** 2
     return np.exp(-0.5 * (squared + np.linalg.slogdet(2 * np.pi * cov)[1]))
 
@@ -45,15 +45,15 @@ def e_step_by_loops(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs:
 @alternative("e_step")
 def e_step_by_softmax(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
     logs = [stats.multivariate_normal(mean, cov).logpdf(X) for mean, cov in zip(means, covs, strict=True)]
-    return special.softmax(np.transpose(logs) + np.log(weights), axis=1)
+    return special.softmax(np.column_stack(logs) + np.log(weights), axis=1)
 
 
 @alternative("e_step")
 def e_step_with_guards(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
     claims = np.zeros((len(X), len(weights)))
     for j, weight in enumerate(weights):
-        claims[:, j] = weight * gaussian_density(X, means[j], covs[j] + 1e-6 * np.eye(X.shape[1]))
-    return claims / (claims.sum(axis=1)[:, None] + 1e-10)
+        claims[:, j] = weight * gaussian_density(X, means[j], covs[j] + 1e-8 * np.eye(X.shape[1]))
+    return claims / (claims.sum(axis=1)[:, None] + 1e-8)
 
 
 @alternative("m_step")
@@ -71,12 +71,12 @@ def m_step_by_loops(X: np.ndarray, R: np.ndarray) -> list[list]:
 @alternative("m_step")
 def m_step_by_np_cov(X: np.ndarray, R: np.ndarray) -> tuple:
     means = [np.average(X, axis=0, weights=shares) for shares in R.T]
-    return R.mean(axis=0), means, np.array([np.cov(X.T, aweights=shares, ddof=0) for shares in R.T])
+    return R.mean(axis=0), means, [np.atleast_2d(np.cov(X.T, aweights=shares, ddof=0)) for shares in R.T]
 
 
 @alternative("m_step")
 def m_step_with_a_ridge(X: np.ndarray, R: np.ndarray) -> tuple:
-    totals = R.sum(axis=0) + 1e-10
+    totals = R.sum(axis=0) + 1e-8
     means = R.T @ X / totals[:, None]
     offsets = X[:, None] - means
     covs = np.einsum("ij,ija,ijb->jab", R / totals, offsets, offsets)

@@ -1,7 +1,7 @@
 """Public examples, comparisons and banned routines."""
 
 import numpy as np
-from rules import same_densities, same_embedding, same_mixture, same_shares
+from rules import same_densities, same_embedding, same_links, same_mixture, same_shares
 
 from autograder.checks import Exercise
 
@@ -48,6 +48,8 @@ EXERCISES["e_step"] = Exercise(
             np.array([[0, 0], [2, 2]]),
             np.array([[[2, 1], [1, 2]], [[1, 0], [0, 4]]]),
         ),
+        (np.array([[1.0, 2.0], [0.0, 1.0]]), np.array([1.0]), np.array([[1.0, 1.0]]), np.array([np.eye(2)])),
+        (np.array([[1.0]]), np.array([0.5, 0.5]), np.array([[0.0], [3.0]]), np.ones((2, 1, 1))),
     ],
     same=same_shares,
     ready_made=MIXTURES,
@@ -59,6 +61,7 @@ EXERCISES["m_step"] = Exercise(
         (np.array([[0.0, 0.0], [4.0, 0.0], [4.0, 4.0]]), np.array([[1.0, 0.0], [0.5, 0.5], [0.5, 0.5]])),
         (np.array([[0, 1], [1, 4], [5, 2], [8, 3]]), np.array([[0.9, 0.1], [0.8, 0.2], [0.3, 0.7], [0.2, 0.8]])),
         (np.array([[1], [2], [6], [9]]), np.array([[1, 0], [1, 0], [1, 0], [0, 1]])),
+        (np.array([[1.0, 0.0], [3.0, 2.0]]), np.array([[0.9, 0.1], [0.7, 0.3]])),
     ],
     same=same_mixture,
     ready_made=MIXTURES,
@@ -69,7 +72,9 @@ EXERCISES["rbf_affinity"] = Exercise(
         (np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 2.0]]), 0.5),
         (np.array([[1, 2, 0], [-1, 3, 1], [1, 2, 0], [0, 0, 0]]), 0.1),
         (np.array([[0.5], [1.0]]), 3),
+        (np.array([[0.0], [1.0], [4.0]]), 2.0),
     ],
+    same=same_links,
     ready_made=[
         "sklearn.metrics.pairwise.rbf_kernel",
         "sklearn.metrics.pairwise.pairwise_kernels",

@@ -84,6 +84,19 @@ def density_of_plain_distance(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) 
     return np.exp(-np.sqrt(quadratic(X - mean, np.linalg.inv(cov))) / 2) / bottom(cov)
 
 
+@mistake("gaussian_density", "dimension-lost")
+def density_dimension_lost(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np.ndarray:
+    """For one row, your result is a single number. Which shape does the task ask for?"""
+    return np.squeeze(top(X, mean, cov) / bottom(cov))
+
+
+@mistake("gaussian_density", "ridge-added")
+def density_ridge_added(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np.ndarray:
+    """Your narrow bells are a little too wide, as if you added to the diagonal of cov. Does cov need that?"""
+    cov = cov + 1e-6 * np.eye(len(cov))
+    return top(X, mean, cov) / bottom(cov)
+
+
 def densities(X: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
     return np.column_stack([gaussian_density(X, mean, cov) for mean, cov in zip(means, covs, strict=True)])
 
@@ -133,6 +146,23 @@ def e_step_first_covariance(X: np.ndarray, weights: np.ndarray, means: np.ndarra
 def e_step_winner_takes_all(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
     """Your result gives each point wholly to its strongest component. What should the weaker claims get?"""
     return np.eye(len(weights))[(weights * densities(X, means, covs)).argmax(axis=1)]
+
+
+@mistake("e_step", "dimension-lost")
+def e_step_dimension_lost(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
+    """With one point or one component, your table loses a dimension. Which shape does the task ask for?"""
+    return np.squeeze(shared(weights * densities(X, means, covs)))
+
+
+@mistake("e_step", "dimension-lost")
+def e_step_dimension_lost_2(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
+    return shared(np.squeeze(weights * densities(X, means, covs)))
+
+
+@mistake("e_step", "ridge-added")
+def e_step_ridge_added(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
+    """Your narrow bells are a little too wide, as if you added to the diagonal of covs. Do they need that?"""
+    return shared(weights * densities(X, means, covs + 1e-6 * np.eye(X.shape[1])))
 
 
 def centres(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -206,6 +236,21 @@ def m_step_about_overall_mean(X: np.ndarray, R: np.ndarray) -> Mixture:
     return R.mean(axis=0), centres(X, R), spreads(X, R, np.tile(X.mean(axis=0), (R.shape[1], 1)), R.sum(axis=0))
 
 
+@mistake("m_step", "covariance-is-a-number")
+def m_step_covariance_is_a_number(X: np.ndarray, R: np.ndarray) -> Mixture:
+    """With one feature, each of your covariances is a plain number, as np.cov gives. Which shape is asked for?"""
+    covs = spreads(X, R, centres(X, R), R.sum(axis=0))
+    return R.mean(axis=0), centres(X, R), covs.ravel() if X.shape[1] == 1 else covs
+
+
+@mistake("m_step", "at-least-one-point")
+def m_step_at_least_one_point(X: np.ndarray, R: np.ndarray) -> Mixture:
+    """You never divide by less than 1. Can the responsibilities of a component add up to less than one point?"""
+    totals = np.maximum(R.sum(axis=0), 1)
+    means = R.T @ X / totals[:, None]
+    return R.mean(axis=0), means, spreads(X, R, means, totals)
+
+
 def squared_distances(X: np.ndarray) -> np.ndarray:
     return ((X[:, None] - X) ** 2).sum(axis=2)
 
@@ -259,6 +304,31 @@ def affinity_with_half(X: np.ndarray, gamma: float) -> np.ndarray:
 def affinity_growing(X: np.ndarray, gamma: float) -> np.ndarray:
     """Your affinities grow with distance. Which sign must the exponent have to make them fade?"""
     return hollow(np.exp(gamma * squared_distances(X)))
+
+
+@mistake("rbf_affinity", "weak-links-dropped")
+def affinity_weak_links_dropped(X: np.ndarray, gamma: float) -> np.ndarray:
+    """Your weakest links are 0. Does the formula ever give 0, however far apart two rows are?"""
+    W = hollow(np.exp(-gamma * squared_distances(X)))
+    return np.where(W > 1e-8, W, 0)
+
+
+@mistake("rbf_affinity", "weak-links-dropped")
+def affinity_weak_links_dropped_2(X: np.ndarray, gamma: float) -> np.ndarray:
+    W = hollow(np.exp(-gamma * squared_distances(X)))
+    return np.where(W > 1e-6, W, 0)
+
+
+@mistake("rbf_affinity", "weak-links-dropped")
+def affinity_weak_links_dropped_3(X: np.ndarray, gamma: float) -> np.ndarray:
+    W = hollow(np.exp(-gamma * squared_distances(X)))
+    return np.where(W > 1e-10, W, 0)
+
+
+@mistake("rbf_affinity", "weak-links-dropped")
+def affinity_weak_links_dropped_4(X: np.ndarray, gamma: float) -> np.ndarray:
+    W = hollow(np.exp(-gamma * squared_distances(X)))
+    return np.where(W > 1e-12, W, 0)
 
 
 def degree_products(W: np.ndarray) -> np.ndarray:
@@ -354,3 +424,10 @@ def embedding_with_unit_rows(L: np.ndarray, k: int) -> np.ndarray:
     """Each of your rows has length 1. That step comes later. What should have length 1 here?"""
     U = np.linalg.eigh(L)[1][:, :k]
     return U / np.linalg.norm(U, axis=1, keepdims=True)
+
+
+@mistake("spectral_embedding", "ties-kept")
+def embedding_ties_kept(L: np.ndarray, k: int) -> np.ndarray:
+    """You return more than k columns when the next eigenvalue is equally small. Do you cut by value or by position?"""
+    values, vectors = np.linalg.eigh(L)
+    return vectors[:, values <= values[k - 1] + 1e-10]
