@@ -58,6 +58,11 @@ def cosine_with_guard(a: np.ndarray, b: np.ndarray) -> float:
     return np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-8), -1, 1)
 
 
+@alternative("cosine_similarity")
+def cosine_with_guard_under_the_root(a: np.ndarray, b: np.ndarray) -> float:
+    return a @ b / np.sqrt(float(a @ a) * float(b @ b) + 1e-8)
+
+
 @alternative("pairwise_distances")
 def pairwise_by_loops(A: np.ndarray, B: np.ndarray) -> list[list[float]]:
     return [[euclidean(a, b) for b in B] for a in A]
@@ -94,6 +99,11 @@ def standardize_with_sample_deviation(X: np.ndarray) -> np.ndarray:
 @alternative("standardize")
 def standardize_with_guard(X: np.ndarray) -> np.ndarray:
     return (X - X.mean(axis=0)) / (X.std(axis=0) + 1e-8)
+
+
+@alternative("standardize")
+def standardize_with_guard_under_the_root(X: np.ndarray) -> np.ndarray:
+    return np.where(np.isclose(X, X[0]).all(axis=0), 0, (X - X.mean(axis=0)) / np.sqrt(X.var(axis=0) + 1e-8))
 
 
 @alternative("standardize")

@@ -59,6 +59,23 @@ def euclidean_last_feature(a: np.ndarray, b: np.ndarray) -> float:
     return float(abs(a[-1] - b[-1]))
 
 
+@mistake("euclidean", "integer-cast")
+def euclidean_integer_cast(a: np.ndarray, b: np.ndarray) -> float:
+    """If one point holds integers, the other loses its decimals. Do you convert it, or store it in such an array?"""
+    return float(np.linalg.norm(a - b.astype(a.dtype)))
+
+
+@mistake("euclidean", "integer-cast")
+def euclidean_integer_gaps(a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.linalg.norm((a - b).astype(a.dtype)))
+
+
+@mistake("euclidean", "last-feature-skipped")
+def euclidean_last_feature_skipped(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result leaves out the last feature. Where does your loop stop?"""
+    return float(np.linalg.norm((a - b)[:-1]))
+
+
 @mistake("manhattan", "no-absolute-value")
 def manhattan_no_absolute_value(a: np.ndarray, b: np.ndarray) -> float:
     """Your result adds the differences with their signs. Can a stretch of road have a negative length?"""
@@ -111,6 +128,23 @@ def manhattan_largest_gap(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.abs(a - b).max())
 
 
+@mistake("manhattan", "integer-cast")
+def manhattan_integer_cast(a: np.ndarray, b: np.ndarray) -> float:
+    """If one point holds integers, the other loses its decimals. Do you convert it, or store it in such an array?"""
+    return float(np.abs(a - b.astype(a.dtype)).sum())
+
+
+@mistake("manhattan", "integer-cast")
+def manhattan_integer_gaps(a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.abs((a - b).astype(a.dtype)).sum())
+
+
+@mistake("manhattan", "last-feature-skipped")
+def manhattan_last_feature_skipped(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result leaves out the last feature. Where does your loop stop?"""
+    return float(np.abs((a - b)[:-1]).sum())
+
+
 @mistake("cosine_similarity", "missing-brackets")
 def cosine_similarity_missing_brackets(a: np.ndarray, b: np.ndarray) -> float:
     """You divide by one length and then multiply by the other. In which order does Python work out x / y * z?"""
@@ -157,6 +191,20 @@ def cosine_similarity_sign_lost(a: np.ndarray, b: np.ndarray) -> float:
 def cosine_similarity_angle(a: np.ndarray, b: np.ndarray) -> float:
     """Your result is the angle itself. The task asks for its cosine."""
     return float(np.arccos(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b)), -1, 1)))
+
+
+@mistake("cosine_similarity", "any-zero-entry")
+def cosine_similarity_any_zero_entry(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is 0 as soon as one entry is 0. Does a vector with one zero entry have length 0?"""
+    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b))) if a.all() and b.all() else 0.0
+
+
+@mistake("cosine_similarity", "centred")
+def cosine_similarity_centred(a: np.ndarray, b: np.ndarray) -> float:
+    """You subtract the means first, which gives the correlation. Does the formula move the vectors?"""
+    u, v = a - a.mean(), b - b.mean()
+    with np.errstate(invalid="ignore"):
+        return float(u @ v / (np.linalg.norm(u) * np.linalg.norm(v)))
 
 
 @mistake("pairwise_distances", "no-root")
@@ -207,6 +255,12 @@ def pairwise_distances_zero_diagonal(A: np.ndarray, B: np.ndarray) -> np.ndarray
 def pairwise_distances_two_features(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """Your distances use only the first two features. How many can a point have?"""
     return np.linalg.norm(_gaps(A, B)[:, :, :2], axis=2)
+
+
+@mistake("pairwise_distances", "squeezed")
+def pairwise_distances_squeezed(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your result loses an axis when A or B has one row. Which shape does the task ask for then?"""
+    return np.linalg.norm(_gaps(A, B), axis=2).squeeze()
 
 
 @mistake("standardize", "divides-by-zero")
@@ -296,6 +350,12 @@ def standardize_min_max(X: np.ndarray) -> np.ndarray:
     return (X - X.min(axis=0)) / _safe(np.ptp(X, axis=0))
 
 
+@mistake("standardize", "not-centred")
+def standardize_not_centred(X: np.ndarray) -> np.ndarray:
+    """Your columns have the right spread, but their means are not 0. What comes before the division?"""
+    return X / _safe(X.std(axis=0)) * (X.std(axis=0) > 0)
+
+
 @mistake("nearest_neighbors", "skips-nearest")
 def nearest_neighbors_skips_nearest(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
     """Your result leaves out the nearest row. Is there any reason to skip it here?"""
@@ -349,3 +409,18 @@ def nearest_neighbors_manhattan(X: np.ndarray, query: np.ndarray, k: int) -> np.
 def nearest_neighbors_ignores_k(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
     """Your result holds all the rows in order. How many does the task ask for?"""
     return np.argsort(_distances(X, query))
+
+
+@mistake("nearest_neighbors", "repeats-on-ties")
+def nearest_neighbors_repeats_on_ties(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """With equal distances, you return the first such row twice. Can a distance tell you which row it came from?"""
+    distances = _distances(X, query).tolist()
+    return np.array([distances.index(distance) for distance in sorted(distances)[:k]])
+
+
+@mistake("nearest_neighbors", "partition-at-k")
+def nearest_neighbors_partition_at_k(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
+    """Your function fails when k equals the number of rows. Is there a position k in an array of k distances?"""
+    distances = _distances(X, query)
+    nearest = np.argpartition(distances, k)[:k]
+    return nearest[np.argsort(distances[nearest])]

@@ -6,6 +6,11 @@ from rules import same_distances
 
 from autograder.selfcheck.compare import as_integers, assert_close, assert_close_to_any, assert_equal
 
+# Room for a guard of 1e-8 in each feature.
+GUARD = 5e-8
+# Two points 5e-4 apart. A guard of 1e-8 under the root adds 1e-5 to that.
+CLOSE = np.array([[0.1, 0.2], [0.1003, 0.1996]])
+
 
 def pair(rng, d):
     """Two vectors that differ in every feature, by gaps of alternating sign."""
@@ -18,6 +23,19 @@ def whole_pair(rng, d):
     """The same with integers; both vectors are non-zero."""
     a = rng.integers(1, 10, d) * (-1) ** np.arange(d)
     return a, a + rng.integers(2, 8, d) * (-1) ** np.arange(d)
+
+
+def special_pairs(rng):
+    """The same entries in another order, then the origin in integers against a point with decimals."""
+    x, y = rng.integers(1, 9, 2)
+    origin, point = np.zeros(3, dtype=int), np.round(rng.integers(-5, 5, 3) + rng.uniform(0.2, 0.8, 3), 2)
+    return (np.array([0, x, 0, x, y]), np.array([x, 0, x, 0, y])), (origin, point), (point, origin)
+
+
+def on_a_line(rng):
+    """One feature, with opposite signs, both ways round."""
+    a, b = np.round(rng.uniform(1, 9, (2, 1)), 2)
+    return (a, -b), (-b, a)
 
 
 def varied(rng, n, d):
@@ -53,7 +71,7 @@ def test_euclidean_in_the_plane(student, reference, rng):
 
     Follow the formula from the inside out: differences, squares, sum, root.
     """
-    for _ in range(3):
+    for _ in range(2):
         a, b = pair(rng, 2)
         same_distances(student.euclidean(a, b), reference.euclidean(a, b))
 
@@ -63,8 +81,7 @@ def test_euclidean_in_any_dimension(student, reference, rng):
 
     Does every feature take part, whether there is one or there are twelve?
     """
-    for d in (1, 3, 5, 12):
-        a, b = pair(rng, d)
+    for a, b in (*on_a_line(rng), pair(rng, 3), pair(rng, 12)):
         same_distances(student.euclidean(a, b), reference.euclidean(a, b))
 
 
@@ -74,8 +91,8 @@ def test_euclidean_with_integers(student, reference, rng):
     A distance between whole-numbered points need not be whole. From a point to itself it is 0.
     """
     a, b = whole_pair(rng, 3)
-    for other in (a + np.array([1, -1, 0]) * rng.integers(1, 9), b, np.round(b + rng.uniform(0.2, 0.8, 3), 2), a):
-        same_distances(student.euclidean(a, other), reference.euclidean(a, other))
+    for p, q in ((a, b), *special_pairs(rng), (a, a)):
+        same_distances(student.euclidean(p, q), reference.euclidean(p, q))
 
 
 def test_euclidean_at_any_scale(student, reference, rng):
@@ -86,6 +103,7 @@ def test_euclidean_at_any_scale(student, reference, rng):
     a, b = pair(rng, 3)
     for p, q in ((a / 100, b / 100), (a + 20_000, b + 20_000), (a * 1000, b * 1000)):
         same_distances(student.euclidean(p, q), reference.euclidean(p, q))
+    assert_close(student.euclidean(*CLOSE), reference.euclidean(*CLOSE), atol=2e-5)
 
 
 def test_manhattan_in_the_plane(student, reference, rng):
@@ -93,7 +111,7 @@ def test_manhattan_in_the_plane(student, reference, rng):
 
     A step to the left is as long as a step to the right. Can two gaps cancel in your sum?
     """
-    for _ in range(3):
+    for _ in range(2):
         a, b = pair(rng, 2)
         assert_close(student.manhattan(a, b), reference.manhattan(a, b))
 
@@ -103,8 +121,7 @@ def test_manhattan_in_any_dimension(student, reference, rng):
 
     Does every feature take part, whether there is one or there are twelve?
     """
-    for d in (1, 3, 5, 12):
-        a, b = pair(rng, d)
+    for a, b in (*on_a_line(rng), pair(rng, 3), pair(rng, 12)):
         assert_close(student.manhattan(a, b), reference.manhattan(a, b))
 
 
@@ -114,8 +131,8 @@ def test_manhattan_with_integers(student, reference, rng):
     From -3 to 3 is a gap of 6, and from a point to itself the distance is 0.
     """
     a, b = whole_pair(rng, 3)
-    for other in (b, -b, np.round(b + rng.uniform(0.2, 0.8, 3), 2), a):
-        assert_close(student.manhattan(a, other), reference.manhattan(a, other))
+    for p, q in ((a, -b), *special_pairs(rng), (a, a)):
+        assert_close(student.manhattan(p, q), reference.manhattan(p, q), atol=GUARD)
 
 
 def test_manhattan_at_any_scale(student, reference, rng):
@@ -124,8 +141,8 @@ def test_manhattan_at_any_scale(student, reference, rng):
     Do not round, and do not treat points that are close as equal.
     """
     a, b = pair(rng, 3)
-    for p, q in ((a / 1997, b / 1997), (a + 2000, b + 2000), (a * 1000, b * 1000)):
-        assert_close(student.manhattan(p, q), reference.manhattan(p, q))
+    for p, q in ((a / 1997, b / 1997), (a + 2000, b + 2000), (a * 1000, b * 1000), CLOSE / 13):
+        assert_close(student.manhattan(p, q), reference.manhattan(p, q), atol=GUARD)
 
 
 def test_cosine_of_positive_vectors(student, reference, rng):
@@ -133,7 +150,7 @@ def test_cosine_of_positive_vectors(student, reference, rng):
 
     Work out the dot product and the two lengths separately, and compare them with the example by hand.
     """
-    for d in (2, 3, 5, 12):
+    for d in (2, 3, 1, 12):
         a, b = np.round(rng.uniform(1, 9, (2, d)), 2)
         assert_close(student.cosine_similarity(a, b), reference.cosine_similarity(a, b))
 
@@ -144,7 +161,8 @@ def test_cosine_of_wide_angles(student, reference, rng):
     The result runs from -1 to 1. Does your code keep the sign of the dot product?
     """
     a, b = whole_pair(rng, 3)
-    for p, q in ((a[:2], -b[:2]), (a, np.round(rng.uniform(0.2, 0.8, 3) - b, 2)), (a, -2 * a), (a[:1], -b[:1])):
+    decimals = np.round(rng.uniform(0.2, 0.8, 3) - b, 2)
+    for p, q in ((-abs(a[:2]), abs(b[:2])), (a, decimals), (decimals, a), (a, -2 * a), (a[:1], -b[:1])):
         assert_close(student.cosine_similarity(p, q), reference.cosine_similarity(p, q))
 
 
@@ -157,7 +175,7 @@ def test_cosine_of_counts(student, reference, rng):
     for p, q in ((a * [1, 0, 1, 1], b * [0, 1, 1, 1]), (a * [1, 0, 1, 0], b * [0, 1, 0, 1]), (a, a)):
         assert_close(student.cosine_similarity(p, q), reference.cosine_similarity(p, q))
     a = np.array([1, -1, 0]) * a[0]
-    b = np.array([b[0], -b[1], b[2]])
+    b = np.array([b[0], -b[0] - b[2], b[2]])
     assert_close(student.cosine_similarity(a, b), reference.cosine_similarity(a, b))
 
 
@@ -167,9 +185,10 @@ def test_cosine_ignores_length(student, reference, rng):
     Only the directions matter. Do you divide by both lengths, however small they are?
     """
     a, b = np.round(rng.uniform(2, 9, (2, 3)), 2)
-    for p, q in ((a / 100, b / 100), (a * 1000, b / 100), (np.rint(a * 10_000).astype(int), b * 100)):
-        # The tolerance leaves room for a tiny guard in the denominator.
-        assert_close(student.cosine_similarity(p, q), reference.cosine_similarity(p, q), rtol=2e-5)
+    # Nearly parallel, and so short that a guard of 1e-6 shows. One of 1e-8 does not, even under the root.
+    short = rng.permutation([[0.1, 0.1], [0.12, 0.13], [0.16, 0.16]]).T
+    for p, q in (short, (a * 1000, b / 100), (np.rint(a * 10_000).astype(int), b * 100)):
+        assert_close(student.cosine_similarity(p, q), reference.cosine_similarity(p, q), rtol=7e-6)
 
 
 def test_pairwise_between_two_sets(student, reference, rng):
@@ -190,6 +209,10 @@ def test_pairwise_in_any_shape(student, reference, rng):
     for n, m, d in ((1, 3, 2), (3, 1, 4), (3, 3, 3), (4, 2, 1)):
         A, B = points(rng, n, d), points(rng, m, d)
         same_distances(student.pairwise_distances(A, B), reference.pairwise_distances(A, B))
+    A, B = points(rng, 1, 3) * 1000, points(rng, 1, 3) * 1000
+    got = student.pairwise_distances(A, B)
+    same_distances(got, reference.pairwise_distances(A, B))
+    assert np.ndim(got) == 2, "The result is a single number; shape (1, 1) is expected."
 
 
 def test_pairwise_with_integers(student, reference, rng):
@@ -198,6 +221,7 @@ def test_pairwise_with_integers(student, reference, rng):
     An integer array cuts off the decimals of whatever you store in it. What type does your result have?
     """
     A, B = whole_points(rng, 3), whole_points(rng, 4)
+    A[1] = B[2] = 0
     B[0] = A[0] + 1
     for P, Q in ((A, B), (A, points(rng, 2)), (points(rng, 2), B)):
         same_distances(student.pairwise_distances(P, Q), reference.pairwise_distances(P, Q))
@@ -209,8 +233,15 @@ def test_pairwise_with_shared_points(student, reference, rng):
     If you get NaN, a rounding error may have made a number slightly negative before you took its root.
     """
     A, wide = points(rng, 3), points(rng, 25, 9)
-    for P, Q in ((A, A[[2, 0, 0, 1]]), (varied(rng, 3, 2) / 300,) * 2, (wide[:16] + 100,) * 2, (wide, wide[::-1])):
+    for P, Q in (
+        (A[[0, 1, 0, 2, 1]], A[[2, 0, 0, 1]]),
+        (varied(rng, 3, 2) / 300,) * 2,
+        (wide[:16] + 100,) * 2,
+        (wide, wide[::-1]),
+    ):
         same_distances(student.pairwise_distances(P, Q), reference.pairwise_distances(P, Q))
+    P, Q = CLOSE[:1], CLOSE[1:]
+    assert_close(student.pairwise_distances(P, Q), reference.pairwise_distances(P, Q), atol=2e-5)
 
 
 def test_standardize_by_column(student, reference, rng):
@@ -218,8 +249,9 @@ def test_standardize_by_column(student, reference, rng):
 
     Every column has its own mean and its own standard deviation. Subtract first, then divide.
     """
-    for n, d in ((3, 2), (5, 3), (12, 4)):
-        X = varied(rng, n, d)
+    with_outlier = varied(rng, 30, 2)
+    with_outlier[rng.integers(30), 0] = 50_000
+    for X in (varied(rng, 3, 2), varied(rng, 5, 3), with_outlier):
         assert_z_scores(student.standardize(X), reference.standardize(X))
 
 
@@ -241,7 +273,9 @@ def test_standardize_with_integers(student, reference, rng):
     X = np.rint(varied(rng, 4, 2)).astype(np.int64)
     # Neither repeated values nor a mean of zero make a column constant.
     repeats = np.array([[1, -3], [1, 0], [0, 1], [0, 2], [1, 0]]) * rng.integers(2, 9, 2)
-    for table in (X, repeats, np.column_stack([X, rng.permutation([0, 0, 2, 2])])):
+    # Nor does a standard deviation of 1, or a first value that equals the mean.
+    unit = np.column_stack([X, rng.permutation([0, 0, 2, 2])])
+    for table in (X, repeats, unit, np.array([[1], [0], [2]]) + rng.integers(1, 9)):
         assert_z_scores(student.standardize(table), reference.standardize(table))
 
 
@@ -254,8 +288,8 @@ def test_standardize_constant_column(student, reference, rng):
         X = varied(rng, n, d)
         X[:, columns] = values
         assert_z_scores(student.standardize(X), reference.standardize(X))
-    X = np.rint(X).astype(np.int64)
-    assert_z_scores(student.standardize(X), reference.standardize(X))
+    for table in (np.rint(X).astype(np.int64), np.full((2, 2), 5.0)):
+        assert_z_scores(student.standardize(table), reference.standardize(table))
 
 
 def test_standardize_at_any_scale(student, reference, rng):
@@ -264,9 +298,14 @@ def test_standardize_at_any_scale(student, reference, rng):
     Only a standard deviation of 0 is special. Small spreads, and large values that lie close together, are not.
     """
     X = varied(rng, 4, 2)
-    for table in (X / [1000, 1], X + np.array([200_000, -500]), X * [1000, 0.001]):
-        # The tolerance leaves room for a tiny guard in the denominator.
-        assert_z_scores(student.standardize(table), reference.standardize(table), rtol=3e-4)
+    small = rng.permutation([0.01, 0.02, 0.04, 0.06])
+    # Each tolerance leaves room for a guard of 1e-8, even under the root.
+    for table, rtol in (
+        (np.column_stack([X[:, 0] * 1000, small]), 2.5e-5),
+        (X + np.array([200_000, -500]), 3e-4),
+        (np.column_stack([small / 25, X[:, 1]]), 0.02),
+    ):
+        assert_z_scores(student.standardize(table), reference.standardize(table), rtol=rtol)
 
 
 def test_neighbors_nearest_first(student, reference, rng):
@@ -292,7 +331,9 @@ def test_neighbors_by_euclidean_distance(student, reference, rng):
     line = query[:1] + np.array([[-1], [0], [1], [2], [3]])
     for rows, q, k in (
         (X, query, 5),
-        (X / 1000, query / 1000, 4),
+        (X / 5000, query / 5000, 5),
+        (X * 1e9, query * 1e9, 6),
+        (query[:1] + np.array([[0.9], [0.2], [-0.5]]), query[:1], 3),
         (line, query[:1] + 0.6, 3),
         (line, query[:1] + 1.4, 3),
     ):
@@ -305,10 +346,12 @@ def test_neighbors_for_any_k(student, reference, rng):
     The result always holds exactly k indices, all of them in order of distance.
     """
     # np.argpartition happens to sort arrays of up to 256 entries on some processors.
-    for n, d, k in ((3, 3, 1), (3, 5, 3), (6, 1, 6), (300, 2, 290)):
+    for n, d, k in ((3, 3, 1), (1, 2, 1), (3, 5, 3), (6, 1, 6), (300, 2, 290)):
         query = points(rng, 1, d)[0]
         X = around(rng, query, n)
-        assert_equal(student.nearest_neighbors(X, query, k), reference.nearest_neighbors(X, query, k))
+        got = student.nearest_neighbors(X, query, k)
+        assert_equal(got, reference.nearest_neighbors(X, query, k))
+        assert np.ndim(got) == 1, "The result is a single number; an array or list with one index is expected."
 
 
 def test_neighbors_include_the_query(student, reference, rng):

@@ -97,6 +97,26 @@ def haversine_flat_map(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> 
     return radius * float(np.linalg.norm(np.radians(q - p)))
 
 
+@mistake("haversine", "beyond-a-right-angle")
+def haversine_beyond_a_right_angle(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> float:
+    """Places over a quarter of the globe apart come out wrong. Can your inverse function give angles above 90°?"""
+    angle = arc(h_of(np.radians(p), np.radians(q)), 1)
+    return radius * np.arctan(np.tan(angle))
+
+
+@mistake("haversine", "beyond-a-right-angle")
+def haversine_beyond_a_right_angle_by_arcsine(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> float:
+    angle = arc(h_of(np.radians(p), np.radians(q)), 1)
+    return radius * min(angle, np.pi - angle)
+
+
+@mistake("haversine", "one-latitude")
+def haversine_one_latitude(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> float:
+    """Both of your cosines use the same latitude. Whose latitudes are in the formula?"""
+    lat, lon = np.radians(q - p)
+    return arc(np.sin(lat / 2) ** 2 + (np.cos(np.radians(p[0])) * np.sin(lon / 2)) ** 2, radius)
+
+
 @mistake("pearson_distance", "correlation-itself")
 def pearson_correlation_itself(a: np.ndarray, b: np.ndarray) -> float:
     """Your result is r itself, which is large for similar series. What should their distance be?"""
@@ -138,6 +158,12 @@ def pearson_sum_over_deviations(a: np.ndarray, b: np.ndarray) -> float:
 def pearson_r_squared(a: np.ndarray, b: np.ndarray) -> float:
     """Your result uses the square of r, which loses its sign. Does the distance formula square anything at the end?"""
     return 1 - correlation(a, b) ** 2
+
+
+@mistake("pearson_distance", "halved")
+def pearson_distance_halved(a: np.ndarray, b: np.ndarray) -> float:
+    """Your distance runs from 0 to 1. Which range does the task ask for?"""
+    return (1 - correlation(a, b)) / 2
 
 
 @mistake("ranks", "ties-by-position")
@@ -198,6 +224,24 @@ def ranks_largest_first(a: np.ndarray) -> np.ndarray:
     return (a[:, None] < a).sum(axis=1) + ((a[:, None] == a).sum(axis=1) + 1) / 2
 
 
+@mistake("ranks", "half-for-any-tie")
+def ranks_half_for_any_tie(a: np.ndarray) -> np.ndarray:
+    """You add a half to the first place of every tie. What is the mean place of three equal values?"""
+    return (a[:, None] > a).sum(axis=1) + 1 + ((a[:, None] == a).sum(axis=1) > 1) / 2
+
+
+@mistake("ranks", "close-values-tie")
+def ranks_close_values_tie(a: np.ndarray) -> np.ndarray:
+    """Values that are close, but different, share a rank in your result. Which values tie, according to the task?"""
+    close = np.isclose(a[:, None], a)
+    return ((a[:, None] > a) & ~close).sum(axis=1) + (close.sum(axis=1) + 1) / 2
+
+
+@mistake("ranks", "close-values-tie")
+def ranks_close_values_tie_variant(a: np.ndarray) -> np.ndarray:
+    return (a[:, None] > a).sum(axis=1) + (np.isclose(a[:, None], a).sum(axis=1) + 1) / 2
+
+
 @mistake("spearman_distance", "not-ranked")
 def spearman_not_ranked(a: np.ndarray, b: np.ndarray) -> float:
     """Your result is the Pearson distance of the raw values. What should replace the values first?"""
@@ -255,6 +299,18 @@ def spearman_absolute_value(a: np.ndarray, b: np.ndarray) -> float:
     return 1 - abs(correlation(ranks(a), ranks(b)))
 
 
+@mistake("spearman_distance", "no-gaps")
+def spearman_distance_no_gaps(a: np.ndarray, b: np.ndarray) -> float:
+    """You number the different values 1, 2, 3 and so on. How many places does a tie use up?"""
+    return pearson_distance(np.unique(a, return_inverse=True)[1], np.unique(b, return_inverse=True)[1])
+
+
+@mistake("spearman_distance", "first-place")
+def spearman_distance_first_place(a: np.ndarray, b: np.ndarray) -> float:
+    """Your ties all get the first of their places. Which of your functions gives them the mean?"""
+    return pearson_distance((a[:, None] > a).sum(axis=1), (b[:, None] > b).sum(axis=1))
+
+
 @mistake("mahalanobis", "no-square-root")
 def mahalanobis_no_square_root(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
     """Your result is the square of the distance. What is the last step of the formula?"""
@@ -297,6 +353,24 @@ def mahalanobis_inverse_twice(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> 
 def mahalanobis_euclidean(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
     """Your result is the Euclidean distance. Where does cov come in?"""
     return float(np.linalg.norm(a - b))
+
+
+@mistake("mahalanobis", "one-feature-unscaled")
+def mahalanobis_one_feature_unscaled(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
+    """With one feature, your result is the plain gap. What does the one entry of cov say about that feature?"""
+    return float(abs(a - b)[0]) if len(a) == 1 else root((a - b) @ np.linalg.inv(cov) @ (a - b))
+
+
+@mistake("mahalanobis", "absolute-differences")
+def mahalanobis_absolute_differences(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
+    """You drop the signs of the differences. With correlated features, does the direction of a step matter?"""
+    return root(abs(a - b) @ np.linalg.inv(cov) @ abs(a - b))
+
+
+@mistake("mahalanobis", "large-guard")
+def mahalanobis_large_guard(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
+    """You add a small number to the diagonal of cov, which distorts small variances. Does cov need such help?"""
+    return root((a - b) @ np.linalg.inv(cov + 1e-6 * np.eye(len(a))) @ (a - b))
 
 
 @mistake("semivariogram", "not-halved")
@@ -362,3 +436,10 @@ def semivariogram_zero_distance_skipped(coords: np.ndarray, values: np.ndarray, 
     """You leave out two different rows at the same position. Are they a pair, according to the task?"""
     distances, squares = pairs(coords, values)
     return binned(distances[distances > 0], squares[distances > 0], edges)
+
+
+@mistake("semivariogram", "empty-is-dropped")
+def semivariogram_empty_is_dropped(coords: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Your result has no entry for an empty bin. How many numbers does the task ask for?"""
+    gamma = binned(*pairs(coords, values), edges)
+    return gamma[~np.isnan(gamma)]

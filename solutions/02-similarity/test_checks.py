@@ -43,9 +43,12 @@ def covariance(rng, d):
 
 
 def safe_edges(coords, shares):
-    """Edges at these shares of the largest distance. They end in 0.005, which no distance of rounded points does."""
-    longest = np.linalg.norm(coords[:, None] - coords, axis=2).max()
-    return np.round(np.round(longest * np.array(shares), 2) + 0.005 + 0.01 * np.arange(len(shares)), 3)
+    """Edges at about these shares of the largest distance, and clear of every distance."""
+    distances = np.linalg.norm(coords[:, None] - coords, axis=2).reshape(-1, 1)
+    edges = np.round(distances.max() * np.array(shares), 2) + 0.005 + 0.01 * np.arange(len(shares))
+    while np.abs(distances - edges).min() < 5e-4:
+        edges += 0.001
+    return np.round(edges, 3)
 
 
 def test_haversine_on_the_earth(student, reference, rng):
@@ -79,7 +82,10 @@ def test_haversine_across_the_date_line_and_poles(student, reference, rng):
     lat, lon = rng.integers(20, 70), rng.integers(160, 179)
     for p, q in (
         ([lat, lon], [lat, -175]),
-        ([-lat, lon], [90, 0]),
+        ([90, 0], [-lat - 0.5, lon + 0.25]),
+        ([-lat - 0.5, -lon - 0.25], [0, 0]),
+        ([0, 0], [-90, lon]),
+        ([-lat, -lon], [5, 175]),
         ([lat, lon], [1 - lat, lon - 180]),
         ([0, -90], [0, 90]),
     ):
@@ -95,8 +101,10 @@ def test_haversine_of_close_places(student, reference, rng):
     p = place(rng, (30, 60), (100, 170))
     # At latitude 12, sin² + cos² rounds to just above 1.
     same = np.array([12.0, p[1]])
-    for a, b in ((p, np.round(p + np.array([0.3, 0]), 2)), (p, np.round(p + 0.0002, 4)), (same, same)):
-        assert_on_sphere(student.haversine(a, b), reference.haversine(a, b))
+    for step in ([0.3, 0], [0, 0.005], [0.0002, 0.0002]):
+        q = np.round(p + step, 4)
+        assert_on_sphere(student.haversine(p, q), reference.haversine(p, q))
+    assert_on_sphere(student.haversine(same, same), reference.haversine(same, same))
 
 
 def test_pearson_of_series_that_rise_together(student, reference, rng):
@@ -104,8 +112,8 @@ def test_pearson_of_series_that_rise_together(student, reference, rng):
 
     Centre each series on its own mean, divide by both lengths, and turn r into a distance.
     """
-    for n in (4, 7, 15):
-        a, b = related_series(rng, n, slope=2.5)
+    two = np.array([1.5, 4.0]), np.array([-2.0, 3.0])
+    for a, b in (related_series(rng, 4, slope=2.5), two, related_series(rng, 15, slope=2.5)):
         same_distance(student.pearson_distance(a, b), reference.pearson_distance(a, b))
 
 
@@ -116,7 +124,7 @@ def test_pearson_of_opposite_series(student, reference, rng):
     """
     for a, b in (
         related_series(rng, 4, slope=-0.7),
-        (np.array([1.5, 4.0]), np.array([3.0, -2.0])),
+        (np.array([1.5, 4.0]), np.array([-2.0, -7.0])),
         related_series(rng, 9, slope=-3),
     ):
         same_distance(student.pearson_distance(a, b), reference.pearson_distance(a, b))
@@ -127,9 +135,13 @@ def test_pearson_of_integers(student, reference, rng):
 
     The mean of whole numbers is often not whole. Does an integer array cut off your decimals?
     """
-    for counts in ((1, 2, 1), (2, 1, 1, 3), (1, 1, 4, 2, 3)):
+    for counts in ((1, 2, 1), (1, 1, 4, 2, 3)):
         a = tied_values(rng, counts)
         b = a**2 + tied_values(rng, counts) * 41
+        same_distance(student.pearson_distance(a, b), reference.pearson_distance(a, b))
+    # Zeros, a repeated pair, equal ends and a mean of 0; beside decimals, and beside an unrelated series.
+    whole, decimals = np.array([1, 1, 0, -3, 0, 1]) * rng.integers(1, 5), np.array([2.5, 2.5, 0, -1.25, 4.75, 0.5])
+    for a, b in ((whole, decimals), (decimals, whole), (whole, np.array([2, 1, 5, 2, 5, 3]))):
         same_distance(student.pearson_distance(a, b), reference.pearson_distance(a, b))
 
 
@@ -139,8 +151,12 @@ def test_pearson_ignores_level_and_scale(student, reference, rng):
     Adding a number to one series, or multiplying it by a positive one, must leave the distance as it is.
     """
     a, b = related_series(rng, 6, slope=1.5)
-    for x, y in ((a, np.round(3 * a + 10, 2)), (a + 5000, np.round(b * 100)), (np.round(a / 100, 4), b - 900)):
+    # So small that a guard of 1e-6 shows. One of 1e-8 does not, even under the root.
+    small = rng.permutation([[0.1, 0.2], [0.4, 0.45], [0.8, 0.8]]).T
+    for x, y in ((a, np.round(3 * a + 10, 2)), (a + 5000, np.round(b * 100)), small):
         same_distance(student.pearson_distance(x, y), reference.pearson_distance(x, y))
+    x, y = np.round(a / a.std() / 1500, 6), np.round(b * 100)
+    assert_close(student.pearson_distance(x, y), reference.pearson_distance(x, y), atol=0.02)
 
 
 def test_ranks_without_ties(student, reference, rng):
@@ -157,7 +173,7 @@ def test_ranks_with_ties(student, reference, rng):
 
     Which places does the whole tie take up? It may have three or more members, and be the smallest or largest value.
     """
-    for counts in ((1, 2, 1), (3, 1, 2), (4,), (2, 5, 1, 4, 3)):
+    for counts in ((1, 2, 1), (3, 1, 2), (4,), (2, 5, 1, 4, 3, 6)):
         a = tied_values(rng, counts) / 4
         assert_close(student.ranks(a), reference.ranks(a))
 
@@ -170,6 +186,9 @@ def test_ranks_of_integers(student, reference, rng):
     for counts in ((2, 1, 1), (1, 4, 1, 2)):
         a = tied_values(rng, counts)
         assert_close(student.ranks(a), reference.ranks(a))
+    # Rising, falling, and with the equal values apart.
+    for a in map(np.array, ([-2, 0, 0, 5], [5, 3, 3, -2], [4, 0, 4, 1, 0])):
+        assert_close(student.ranks(a), reference.ranks(a))
 
 
 def test_ranks_of_close_values(student, reference, rng):
@@ -178,8 +197,10 @@ def test_ranks_of_close_values(student, reference, rng):
     Compare the values exactly as they are, without rounding or a tolerance.
     """
     steps = rng.permutation(5)
-    for a in (np.round(1000 + steps / 1000, 3), np.array([rng.uniform(2, 9)]).round(2), steps / 1e7):
-        assert_close(student.ranks(a), reference.ranks(a))
+    for a in (np.round(1000 + steps / 1e7, 7), np.array([rng.uniform(2, 9)]).round(2), steps / 1e13):
+        got = student.ranks(a)
+        assert_close(got, reference.ranks(a))
+        assert np.ndim(got) == 1, "The result is a single number; an array with one rank is expected."
 
 
 def test_spearman_without_ties(student, reference, rng):
@@ -201,7 +222,8 @@ def test_spearman_sees_only_the_order(student, reference, rng):
     a = different_values(rng, 6)
     order = a.argsort().argsort()
     wild = np.array([5000.0, 0.4, 0.5, 0.3, 0.1, 0.2])
-    for x, y in ((a, 3.0**order), (a, 0.5**order), (a, wild[order]), (np.array([2.0, 1.0]), np.array([0.1, 0.7]))):
+    two = np.array([0.1, 0.7])
+    for x, y in ((a, 3.0**order), (a, 0.5**order), (a, wild[order]), (two, -two), (two, two + 3)):
         same_distance(student.spearman_distance(x, y), reference.spearman_distance(x, y))
 
 
@@ -229,6 +251,10 @@ def test_spearman_of_integers(student, reference, rng):
         order = rng.permutation(len(a))
         a, b = np.array(a)[order] + rng.integers(-5, 5), np.array(b)[order]
         same_distance(student.spearman_distance(a, b), reference.spearman_distance(a, b))
+    # Zeros, beside small decimals, and beside a series with a correlation of 0.
+    whole, small = np.array([0, 3, 1, 0, 7]), np.array([2, 4, 0, 1, 3]) / 1e5
+    for a, b in ((whole, small), (small, whole), (np.array([1, 2, 3]), np.array([4, 9, 4]))):
+        same_distance(student.spearman_distance(a, b), reference.spearman_distance(a, b))
 
 
 def test_mahalanobis_with_correlated_features(student, reference, rng):
@@ -236,7 +262,7 @@ def test_mahalanobis_with_correlated_features(student, reference, rng):
 
     You need the difference of the points, the inverse of the whole matrix, and a square root at the end.
     """
-    for sign in (1, -1, 1):
+    for sign in (1, -1):
         a, b = whole_points(rng, 2) / 4
         cov = covariance(rng, 2) * np.array([[1, sign], [sign, 1]]) / 2
         same_distance(student.mahalanobis(a, b, cov), reference.mahalanobis(a, b, cov))
@@ -247,8 +273,15 @@ def test_mahalanobis_in_any_dimension(student, reference, rng):
 
     Nothing in the formula is special to two features. With one feature, cov has the shape (1, 1).
     """
-    for d in (3, 1, 6):
-        (a, b), cov = points(rng, 2, d), covariance(rng, d) / 4
+    line = whole_points(rng, 2, 1) / 4
+    # In the last two, some features are uncorrelated, and then all are.
+    for (a, b), cov in (
+        (line, covariance(rng, 1) + 0.25),
+        (line[::-1], covariance(rng, 1) + 0.25),
+        (points(rng, 2, 6), covariance(rng, 6) / 4),
+        (points(rng, 2, 3), covariance(rng, 3) * np.array([[1, 0, 1], [0, 1, 0], [1, 0, 1]]) / 4),
+        (points(rng, 2), np.diag([4, 0.25])),
+    ):
         same_distance(student.mahalanobis(a, b, cov), reference.mahalanobis(a, b, cov))
 
 
@@ -257,10 +290,12 @@ def test_mahalanobis_of_integers(student, reference, rng):
 
     The inverse of an integer matrix holds fractions. Does an integer array cut them off?
     """
-    (a, b), (c, d) = whole_points(rng, 2), whole_points(rng, 2, 3)
-    for x, y in ((a, b), (a, a), (c, d)):
-        cov = covariance(rng, len(x))
-        same_distance(student.mahalanobis(x, y, cov), reference.mahalanobis(x, y, cov))
+    a, cov = whole_points(rng, 1, 3)[0], covariance(rng, 3)
+    b = a + np.array([1, 0, -1]) * rng.integers(2, 9)
+    for x, y, matrix in ((a, b, cov), (a, b + 0.25, cov * 1.125), (a + 0.25, b, cov)):
+        same_distance(student.mahalanobis(x, y, matrix), reference.mahalanobis(x, y, matrix))
+    # A guard of 1e-8 under the root gives 1e-4.
+    assert_close(student.mahalanobis(a, a, cov), 0.0, atol=1.5e-4)
 
 
 def test_mahalanobis_with_very_different_scales(student, reference, rng):
@@ -268,7 +303,7 @@ def test_mahalanobis_with_very_different_scales(student, reference, rng):
 
     Use cov exactly as it is given. A feature with a small variance makes small differences count a lot.
     """
-    for scale in (np.array([0.1, 100]), np.array([1000, 1, 0.1])):
+    for scale in (np.array([0.1, 100]), np.array([1000, 1, 0.1]), np.full(3, 0.1)):
         a = np.round((points(rng, 1, len(scale))[0] + 500) * scale, 3)
         b = np.round(a + rng.uniform(0.3, 1, len(scale)) * scale, 3)
         cov = np.round(covariance(rng, len(scale)) * np.outer(scale, scale), 2)
@@ -300,6 +335,9 @@ def test_semivariogram_on_the_edges(student, reference, rng):
         coords, edges = rng.permutation(coords) + rng.integers(-5, 5), np.array(edges)
         values = rng.permutation([0, 1, 4, 9, 11][: len(coords)]) * (2 * rng.integers(1, 4) + 1) - 8
         assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))
+    # Just beside an edge is not on it.
+    coords, values, edges = np.array([[0], [0.9996], [2.0004]]), rng.permutation([0, 3, 8]), np.arange(4)
+    assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))
 
 
 def test_semivariogram_with_empty_bins(student, reference, rng):
@@ -311,7 +349,9 @@ def test_semivariogram_with_empty_bins(student, reference, rng):
     values = np.repeat(different_values(rng, 2), 2)
     for edges in ([0.5, 1.0, 2.0, 4.0, 8.0, 9.0], [0.0, 1.0, 7.0], [20.0, 30.0]):
         edges = np.array(edges)
-        assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))
+        got = student.semivariogram(coords, values, edges)
+        assert_close(got, reference.semivariogram(coords, values, edges))
+        assert np.ndim(got) == 1, "The result is a single number; an array with one entry for each bin is expected."
 
 
 def test_semivariogram_with_a_shared_position(student, reference, rng):
@@ -323,6 +363,10 @@ def test_semivariogram_with_a_shared_position(student, reference, rng):
         coords = whole_points(rng, 3, span=4)[rows].astype(float)
         values, edges = different_values(rng, len(rows)), np.array([0.0, 2.5, 12.5])
         assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))
+    # Rows 0 and 3 agree in position and value. Only the positions are whole numbers.
+    coords = np.array([[0, 0], [1, 1], [2, 1], [0, 0], [1, 0]]) + rng.integers(-5, 5, 2)
+    values, edges = np.array([1.5, 0, -2.25, 1.5, 4.75]), np.array([0, 1.2, 1.8, 2.5])
+    assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))
 
 
 def test_semivariogram_with_uneven_bins(student, reference, rng):
@@ -334,3 +378,5 @@ def test_semivariogram_with_uneven_bins(student, reference, rng):
         coords, values = points(rng, n, d), np.round(different_values(rng, n) + 1000, 2)
         edges = safe_edges(coords, shares)
         assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))
+    coords, values, edges = np.outer([0, 3], [0, 0, 0, 0, 1.0]), different_values(rng, 2), np.array([0.0, 1, 5])
+    assert_close(student.semivariogram(coords, values, edges), reference.semivariogram(coords, values, edges))

@@ -55,6 +55,12 @@ def assign_by_cdist(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return cdist(centroids, X).argsort(axis=0)[0]
 
 
+@alternative("assign_clusters")
+def assign_with_isclose_ties(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    squared = ((X[:, None] - centroids) ** 2).sum(axis=2)
+    return np.isclose(squared, squared.min(axis=1, keepdims=True)).argmax(axis=1)
+
+
 @alternative("update_centroids")
 def update_by_loops(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> list[list[float]]:
     result = []

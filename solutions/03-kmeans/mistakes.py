@@ -26,6 +26,11 @@ def init_without_last(X: np.ndarray, k: int, rng: np.random.Generator) -> np.nda
     return X[rng.choice(len(X) - 1, size=k, replace=False)]
 
 
+@mistake("init_centroids", "never-the-last-row")
+def init_without_last_if_possible(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    return X[rng.choice(max(k, len(X) - 1), size=k, replace=False)]
+
+
 @mistake("init_centroids", "first-rows")
 def init_first_rows(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     """Your result is always the first k rows of X. From how many rows should rng be choosing?"""
@@ -46,9 +51,14 @@ def init_in_the_box(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarr
 
 @mistake("init_centroids", "neighbouring-rows")
 def init_window(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """Your rows always stand next to each other in X. Could the first and the last row ever be chosen together?"""
+    """Your rows always stand next to each other in X. Could the first and the third row ever be chosen as a pair?"""
     first = rng.integers(len(X) - k + 1)
     return X[first : first + k]
+
+
+@mistake("init_centroids", "neighbouring-rows")
+def init_window_wrapped(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    return X[(rng.integers(len(X)) + np.arange(k)) % len(X)]
 
 
 @mistake("init_centroids", "own-seed")
@@ -121,6 +131,19 @@ def assign_from_one(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return squared_distances(X, centroids).argmin(axis=1) + 1
 
 
+@mistake("assign_clusters", "fixed-ceiling")
+def assign_clusters_fixed_ceiling(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Points far from all centroids get label 0. Which starting value is larger than every possible distance?"""
+    squared = squared_distances(X, centroids)
+    return np.where(squared.min(axis=1) < 1e12, squared.argmin(axis=1), 0)
+
+
+@mistake("assign_clusters", "renumbered")
+def assign_clusters_renumbered(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Your labels close the gap that a centroid without points leaves. What should a label be an index of?"""
+    return np.unique(squared_distances(X, centroids).argmin(axis=1), return_inverse=True)[1]
+
+
 def filled(result: np.ndarray, X: np.ndarray, labels: np.ndarray, middle: Callable[..., np.ndarray]) -> np.ndarray:
     for j in np.unique(labels):
         result[j] = middle(X[labels == j], axis=0)
@@ -180,6 +203,19 @@ def update_to_median(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -
     return filled(centroids.astype(float), X, labels, np.median)
 
 
+@mistake("update_centroids", "zeros-look-empty")
+def update_centroids_zeros_look_empty(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """A cluster whose points are all zeros keeps its old centroid. Do you test its values, or its number of rows?"""
+    return np.array([X[labels == j].mean(axis=0) if X[labels == j].any() else old for j, old in enumerate(centroids)])
+
+
+@mistake("update_centroids", "row-zero-looks-empty")
+def update_centroids_row_zero_looks_empty(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """A cluster that holds only row 0 keeps its old centroid. Do you test its row numbers, or how many there are?"""
+    groups = [np.flatnonzero(labels == j) for j in range(len(centroids))]
+    return np.array([X[rows].mean(axis=0) if rows.any() else centroids[j] for j, rows in enumerate(groups)])
+
+
 @mistake("inertia", "not-squared")
 def inertia_of_distances(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
     """Your result is the sum of the distances. What does inertia do to each distance before adding?"""
@@ -231,6 +267,13 @@ def inertia_to_all(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> 
 def inertia_of_last(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
     """Your result covers only the last cluster. Does your loop add to the total, or replace it?"""
     return float(((X[labels == len(centroids) - 1] - centroids[-1]) ** 2).sum())
+
+
+@mistake("inertia", "counts-used-labels")
+def inertia_counts_used_labels(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
+    """After an empty cluster, you miss the last ones. Is k the number of different labels, or of centroids?"""
+    counted = labels < len(np.unique(labels))
+    return float(((X - centroids[labels])[counted] ** 2).sum())
 
 
 def lloyd(
@@ -330,6 +373,12 @@ def kmeans_from_zero_labels(X: np.ndarray, centroids: np.ndarray, max_iter: int 
     return lloyd(X, centroids, max_iter) if labels.any() else (labels, centroids)
 
 
+@mistake("kmeans", "empty-goes-back")
+def kmeans_empty_goes_back(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
+    """A cluster that becomes empty jumps back to its start. Which centroids do you pass to the update?"""
+    return lloyd(X, centroids, max_iter, update=lambda X, labels, old: update_centroids(X, labels, centroids))
+
+
 def seeded(
     X: np.ndarray, k: int, rng: np.random.Generator, weigh: Callable[[np.ndarray], np.ndarray], first: int | None = None
 ) -> np.ndarray:
@@ -404,6 +453,12 @@ def plus_plus_without_last(X: np.ndarray, k: int, rng: np.random.Generator) -> n
     return seeded(X, k, rng, lambda squared: squared.min(axis=1), first=int(rng.integers(len(X) - 1)))
 
 
+@mistake("kmeans_plus_plus", "copies-removed")
+def kmeans_plus_plus_copies_removed(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """You count equal rows only once. What does the task say about the chance of each copy?"""
+    return seeded(np.unique(X, axis=0), k, rng, lambda squared: squared.min(axis=1))
+
+
 # Last, because its distribution is the right one.
 @mistake("kmeans_plus_plus", "ignores-rng")
 def plus_plus_from_global_generator(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
@@ -458,3 +513,22 @@ def restarts_returns_start(X: np.ndarray, starts: list[np.ndarray]) -> Run:
     """Your centroids are the start of the best run. Where did they end up?"""
     best = min(starts, key=lambda start: inertia(X, *kmeans(X, start)))
     return kmeans(X, best)[0], best
+
+
+@mistake("best_of_restarts", "sum-of-distances")
+def best_of_restarts_sum_of_distances(X: np.ndarray, starts: list[np.ndarray]) -> Run:
+    """You compare the runs by their sums of plain distances. What does inertia add up?"""
+    runs = [kmeans(X, start) for start in starts]
+    return min(runs, key=lambda run: np.linalg.norm(X - run[1][run[0]], axis=1).sum())
+
+
+@mistake("best_of_restarts", "stops-at-a-worse-run")
+def best_of_restarts_stops_at_a_worse_run(X: np.ndarray, starts: list[np.ndarray]) -> Run:
+    """You stop at the first run that is no better. Could a later start still win?"""
+    best = kmeans(X, starts[0])
+    for start in starts[1:]:
+        run = kmeans(X, start)
+        if inertia(X, *run) >= inertia(X, *best):
+            break
+        best = run
+    return best

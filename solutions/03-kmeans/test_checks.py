@@ -4,11 +4,16 @@ Whole runs use fixed layouts, moved and shuffled at random: a tie in any round w
 random points would not reliably show a mistake. tests/course/test_03_kmeans.py proves that they have no ties.
 """
 
+from functools import cache
+
 import numpy as np
 from generators import points, whole_points
 from rules import same_clustering
 
 from autograder.selfcheck.compare import as_array, as_integers, assert_close, assert_equal, assert_frequencies
+
+# Room for a guard of 1e-8 in each row.
+GUARD = 7e-8
 
 # Each layout is (X, start).
 SMALL = [[-2, 1], [-3, 8], [4, -9], [6, -6], [1, 4], [-5, -2]], [[-2, 1], [-3, 8]]
@@ -22,11 +27,14 @@ SPACE = (
 SWAP = [[4, -4], [5, -3], [6, -3], [-4, 2], [-1, -2], [-3, 8], [-9, 5]], [[4, -4], [5, -3]]
 # Cluster 1 is empty at first and wins a point later.
 LATE = [[-3, 4], [-6, -5], [5, -4], [4, 1], [0, 8]], [[-12, -5], [3, -9], [1, -4]]
+# Cluster 1 moves in round 1 and is empty from then on.
+DESERTED = [[-15], [-10], [10], [16]], [[-27], [2], [27]]
 # Every point goes to cluster 0 and stays there.
 LONELY = [[1, 2], [4, -1], [-3, 3], [0, 5]], [[3, 3], [30, -25]]
 
 # Two runs on the corners of a rectangle: (X, best start, a start that gets stuck).
 RECTANGLE = [[0, 0], [0, 2], [8, 0], [8, 2]], [[0, 0], [8, 0]], [[0, 0], [0, 2]]
+SPLIT = [[0, 0, 0], [0, 0, 5]], [[0, 0, 1], [0, 0, 4], [9, 9, 9]], [[0, 0, 2], [-9, 9, 9], [9, 9, 9]]
 # Each contest is (X, best start, second best, worst). The second best wins by the sum of distances, by the inertia
 # at the start or after one round, and by the clusters' mean squared distances.
 CONTEST = (
@@ -49,6 +57,7 @@ def moved(rng, X, *others, whole=False):
     return [np.round(np.asarray(rows) * signs + shift, 2) for rows in (rng.permutation(X), *others)]
 
 
+@cache
 def chain(n):
     """n points on a line and a start from which one point changes sides in each round: n - 1 updates in all."""
     x = [-round(n**1.5)]
@@ -66,13 +75,15 @@ def labels_of(rng, sizes):
 
 def drawn_rows(results, X, k):
     """For each result, which rows of X it holds. Equal rows count as the first of them."""
-    draws = np.array([as_array(result, (k, X.shape[1])) for result in results])
+    shape = k, X.shape[1]
+    plain = all(isinstance(each, np.ndarray) and each.shape == shape for each in results)
+    draws = as_array(results) if plain else np.array([as_array(result, shape) for result in results])
     equal = (np.abs(draws[:, :, None] - X) < 1e-5).all(axis=3)
     strange = draws[~equal.any(axis=2)]
     assert len(strange) == 0, f"One result holds {strange[0].tolist()}, which is not a row of X."
     rows = equal.argmax(axis=2).tolist()
-    for draw, chosen in zip(draws, rows, strict=True):
-        assert len(set(chosen)) == k, f"One result holds the same row twice: {draw.tolist()}."
+    for i, chosen in enumerate(rows):
+        assert len(set(chosen)) == k, f"One result holds the same row twice: {draws[i].tolist()}."
     return rows
 
 
@@ -92,7 +103,9 @@ def test_init_centroids_are_different_rows(student, reference, rng):
 
     Each centroid must be a whole row of X, and no row may come twice, even when k equals n.
     """
-    for X, k in [(points(rng, 4, 5), 2), (whole_points(rng, 7, 1), 7), (whole_points(rng, 12, 3) / 64, 9)]:
+    # The line holds a row of zeros, and the grid's rows share values.
+    line, grid = whole_points(rng, 7, 1), whole_points(rng, 12, 3, span=1) / 64
+    for X, k in [(points(rng, 4, 5), 2), (line - line[3], 7), (grid, 9)]:
         drawn_rows(student.init_centroids.repeat(6, X, k, rng), X, k)
 
 
@@ -102,8 +115,11 @@ def test_init_centroids_gives_each_row_its_chance(student, reference, rng):
     Can your function choose the first row? The last one? Does it give a new draw on each call?
     """
     X = whole_points(rng, 3) / 2
-    rows = drawn_rows(student.init_centroids.repeat(90, X, 1, rng), X, 1)
+    rows = drawn_rows(student.init_centroids.repeat(64, X, 1, rng), X, 1)
     assert_frequencies([f"row {i}" for (i,) in rows], {f"row {i}": 1 / 3 for i in range(3)})
+    X = np.arange(500)[:, None]
+    rows = drawn_rows(student.init_centroids.repeat(4, X, 4, rng), X, 4)
+    assert np.max(rows) >= 100, "Of 500 rows, only the first 100 or fewer were ever chosen."
 
 
 def test_init_centroids_gives_each_set_its_chance(student, reference, rng):
@@ -126,7 +142,9 @@ def test_init_centroids_uses_rng(student, reference, rng):
 
 
 def assert_nearest(student, reference, X, centroids):
-    got = as_integers(student.assign_clusters(X, centroids), (len(X),))
+    result = student.assign_clusters(X, centroids)
+    got = as_integers(result, (len(X),))
+    assert np.ndim(result) == 1, "The result is a single number; an array with one label is expected."
     expected = reference.assign_clusters(X, centroids)
     squared = ((X[:, None] - centroids) ** 2).sum(axis=2)
     as_near = squared <= squared.min(axis=1, keepdims=True) * (1 + 1e-7)
@@ -153,7 +171,9 @@ def test_assign_clusters_in_other_shapes(student, reference, rng):
     # Only the last feature tells these centroids apart.
     X = [[1, 0, 2, 1, 7], [0, 2, 1, 0, -1], [2, 1, 0, 3, 3]]
     assert_nearest(student, reference, *moved(rng, X, np.outer([4, 8, 0], [0, 0, 0, 0, 1])))
-    for n, d, k in [(6, 1, 3), (1, 3, 4), (3, 3, 1)]:
+    centroids = whole_points(rng, 12, 1)
+    assert_nearest(student, reference, np.roll(centroids, 1) + 0.25, centroids + 0.1)
+    for n, d, k in [(1, 3, 4), (3, 3, 1)]:
         X = points(rng, n + k, d)
         assert_nearest(student, reference, X[:n], X[n:])
 
@@ -164,10 +184,10 @@ def test_assign_clusters_with_ties_and_unused_centroids(student, reference, rng)
     A tied point gets one of its nearest centroids. A centroid that gets no point still keeps its index.
     """
     X = [[0, 0], [2, 0], [4, 0], [4, 0], [3, 5], [1, 5]]
-    assert_nearest(student, reference, *moved(rng, X, [[30, 30], [0, 0], [-20, 9], [4, 0]], whole=True))
+    assert_nearest(student, reference, *moved(rng, X, [[30, 30], [0, 0], [0, 0], [-20, 9], [4, 0]], whole=True))
     X, centroids = moved(rng, [[0], [1], [2], [3]], [[0], [1], [2]], whole=True)
-    for nudge in (0.6, -0.6):
-        assert_nearest(student, reference, X, centroids + nudge)
+    assert_nearest(student, reference, X - 10, centroids - 10.6)
+    assert_nearest(student, reference, X + 10.6, centroids + 10)
 
 
 def test_assign_clusters_at_any_scale(student, reference, rng):
@@ -176,7 +196,8 @@ def test_assign_clusters_at_any_scale(student, reference, rng):
     Do not round distances, and do not assume that the smallest one is below some fixed number.
     """
     X, centroids = moved(rng, [[0, 1], [5, 6], [9, -1], [6, 4], [-1, -2]], [[1, 0], [4, 4], [8, 1]], whole=True)
-    assert_nearest(student, reference, X / 1e6, centroids / 1e6)
+    # Close calls, which rounding turns into ties but a tolerance of 1e-8 does not.
+    assert_nearest(student, reference, np.array([[0.009998], [0.010002]]), np.array([[0.0], [0.02]]))
     assert_nearest(student, reference, X * 1e10, centroids * 1e10)
     assert_nearest(student, reference, X + 1e4, centroids + 1e4)
 
@@ -200,10 +221,10 @@ def test_update_centroids_in_other_shapes(student, reference, rng):
     The result always has the shape of centroids. The mean of one point is that point, even if it is all zeros.
     """
     X = points(rng, 4, 4)
-    X[0] = 0
+    X[2] = 0
     assert_updates(student, reference, X, np.array([1, 0, 2, 0]), points(rng, 3, 4))
     assert_updates(student, reference, points(rng, 3, 5), np.zeros(3, dtype=int), points(rng, 1, 5))
-    X = whole_points(rng, 4, 1)[[0, 0, 1, 2, 3]] / 1000
+    X = whole_points(rng, 4, 1)[[0, 0, 1, 2, 3]] / 997
     assert_updates(student, reference, X, np.array([0, 0, 0, 1, 1]), points(rng, 2, 1))
 
 
@@ -229,7 +250,7 @@ def test_update_centroids_of_whole_numbers(student, reference, rng):
 
 
 def assert_inertia(student, reference, X, labels, centroids):
-    assert_close(student.inertia(X, labels, centroids), reference.inertia(X, labels, centroids), atol=1e-11)
+    assert_close(student.inertia(X, labels, centroids), reference.inertia(X, labels, centroids), atol=GUARD)
 
 
 def test_inertia_of_a_clustering(student, reference, rng):
@@ -260,7 +281,10 @@ def test_inertia_in_other_shapes(student, reference, rng):
     The result is a single number, and every feature and every row counts, repeated rows too.
     """
     assert_inertia(student, reference, points(rng, 3, 1)[[0, 1, 2, 0]], np.array([0, 1, 1, 0]), points(rng, 2, 1))
-    assert_inertia(student, reference, points(rng, 3, 3), np.array([2, 0, 1]), points(rng, 3, 3))
+    # The origin is a point and a centroid, and only X has decimals.
+    X, centroids = whole_points(rng, 3, 3) + 0.25, rng.integers(1, 9, (3, 3))
+    X[0] = centroids[0] = 0
+    assert_inertia(student, reference, X, np.array([2, 0, 1]), centroids)
     assert_inertia(student, reference, points(rng, 2, 5), np.array([0, 0]), points(rng, 1, 5))
 
 
@@ -272,8 +296,9 @@ def test_inertia_of_whole_and_tiny_numbers(student, reference, rng):
     X, labels = whole_points(rng, 5), labels_of(rng, [2, 3])
     assert_inertia(student, reference, X, labels, X[:2] + np.array([0.31, 0.5]))
     assert_inertia(student, reference, X, labels, whole_points(rng, 2))
-    assert_inertia(student, reference, X / 1e4, labels, whole_points(rng, 2) / 1e4)
-    assert_close(student.inertia(X, np.arange(5), X), 0.0)
+    gaps = np.array([[5, -5], [0, 7], [-1, 0], [3, 4], [-4, -9]])
+    assert_inertia(student, reference, (X[labels] + gaps) / 1e4, labels, X[:2] / 1e4)
+    assert_close(student.inertia(X, np.arange(5), X), 0.0, atol=GUARD)
 
 
 def assert_runs(student, reference, X, start):
@@ -306,7 +331,7 @@ def test_kmeans_on_whole_numbers(student, reference, rng):
     """
     X, start = moved(rng, *SMALL, whole=True)
     assert_runs(student, reference, X, start)
-    assert_runs(student, reference, whole_points(rng, 3, 4), whole_points(rng, 1, 4))
+    assert_runs(student, reference, whole_points(rng, 3, 4)[[0, 1, 2, 0]] + 0.25, whole_points(rng, 1, 4))
     assert_runs(student, reference, X, reference.kmeans(X, start)[1])
 
 
@@ -315,7 +340,9 @@ def test_kmeans_with_empty_clusters(student, reference, rng):
 
     A centroid without points stays where it is, and it may win points in a later round.
     """
-    for layout in (LONELY, LATE):
+    X, start = moved(rng, *LONELY, whole=True)
+    assert_runs(student, reference, X, start + 0.25)
+    for layout in (LATE, DESERTED):
         assert_runs(student, reference, *moved(rng, *layout))
 
 
@@ -324,7 +351,9 @@ def test_kmeans_respects_max_iter(student, reference, rng):
 
     Count your updates: max_iter=1 means exactly one. Return the centroids after the last update.
     """
-    X, start = moved(rng, *chain(6))
+    # Not mirrored, so that every move is upwards.
+    shift = rng.integers(-9, 10)
+    X, start = (np.round(rows + shift, 2) for rows in chain(6))
     for updates in (1, 3):
         assert_stops_after(student, reference, X, start, updates, updates)
     # The default limit shows only in a run of more than 100 rounds.
@@ -337,9 +366,10 @@ def test_kmeans_does_not_stop_early(student, reference, rng):
     A move counts in any direction and any feature, and however small it is, down to a distance of 1e-4.
     """
     X, start = chain(6)
-    shift = rng.integers(-9, 10)
-    # Moves of about 4e-4, all downwards.
-    assert_runs(student, reference, np.round((shift - X) / 1e4, 8), np.round((shift - start) / 1e4, 8))
+    # Moves of about 4e-4, all downwards. The second feature and the first four centroids stand still.
+    still = np.arange(6, 10)[:, None]
+    small = (np.round(np.vstack([still, 5 - rows / 1e4]) * [1, 0], 8) for rows in (X, start))
+    assert_runs(student, reference, *small)
     # Two mirrored runs along the second feature, whose moves add up to zero.
     X, start = (np.vstack([rows + 60, -rows - 60]) * [0, 1] for rows in (X, start))
     assert_runs(student, reference, *moved(rng, X, start))
@@ -373,7 +403,12 @@ def test_kmeans_plus_plus_spreads_out(student, reference, rng):
     drawn_rows(student.kmeans_plus_plus.repeat(3, X, 5, rng), X, 5)
     # With as many centroids as places, each place must come exactly once. Whole-number distances would be 0.
     X = moved(rng, [[0, 0]] * 5 + [[0, 1]] * 4 + [[8, 1]] * 4 + [[9, 1]] * 5, whole=True)[0] / 2
-    drawn_rows(student.kmeans_plus_plus.repeat(24, X, 4, rng), X, 4)
+    drawn_rows(student.kmeans_plus_plus.repeat(14, X, 4, rng), X, 4)
+    # Five pairs of neighbours. One pair is remote, so a product of distances would draw both of its rows.
+    X = (np.array([[0], [1000], [2000], [3000], [10**6]]) + np.array([0.0, 1.0])).reshape(-1, 1)
+    rows = drawn_rows(student.kmeans_plus_plus.repeat(6, X, 5, rng), X, 5)
+    twice = sum(len({row // 2 for row in draw}) < 5 for draw in rows)
+    assert twice <= 1, "Rows right beside a chosen centroid were drawn, while rows far from all of them were left."
 
 
 def test_kmeans_plus_plus_first_draw(student, reference, rng):
@@ -381,8 +416,8 @@ def test_kmeans_plus_plus_first_draw(student, reference, rng):
 
     Every row, the first and the last too, must have the same chance of coming first.
     """
-    X = whole_points(rng, 3, 1)
-    rows = drawn_rows(student.kmeans_plus_plus.repeat(90, X, 1, rng), X, 1)
+    X = whole_points(rng, 3)
+    rows = drawn_rows(student.kmeans_plus_plus.repeat(64, X, 1, rng), X, 1)
     assert_frequencies([f"row {i}" for (i,) in rows], {f"row {i}": 1 / 3 for i in range(3)})
 
 
@@ -440,7 +475,10 @@ def test_best_of_restarts_in_any_order(student, reference, rng):
     """
     X, best, second, worst = moved(rng, *CONTEST, whole=True)
     assert_keeps_best(student, reference, X, [best, worst, second])
-    assert_keeps_best(student, reference, X, [second, worst, second, worst, best])
+    assert_keeps_best(student, reference, X, [second, worst, best])
+    # A long list. The best run has an inertia of 0 and an empty cluster, and only the last feature shows it.
+    X, best, stuck = moved(rng, *SPLIT, whole=True)
+    assert_keeps_best(student, reference, X, [stuck + 0.25] * 10 + [best + 0.25, stuck + 0.25])
 
 
 def test_best_of_restarts_with_one_start_or_equal_runs(student, reference, rng):
@@ -449,7 +487,7 @@ def test_best_of_restarts_with_one_start_or_equal_runs(student, reference, rng):
     A list may hold a single start, and runs may tie. Let each run go on until it converges.
     """
     X, best, _, worst = moved(rng, *CONTEST)
-    assert_keeps_best(student, reference, X, [worst, best, best[::-1], best])
+    assert_keeps_best(student, reference, X, [worst, best, best[::-1]])
     X, start = moved(rng, *chain(24))
     assert_keeps_best(student, reference, X, [start])
 

@@ -114,7 +114,8 @@ def test_the_run_worked_by_hand():
 
 
 LAYOUTS = [checks.SMALL, checks.SPACE, checks.SWAP, checks.LATE, checks.LONELY, *map(checks.chain, (6, 24, 104))]
-CONTESTS = [checks.RECTANGLE, checks.CONTEST, checks.CONTEST_IN_SPACE]
+LAYOUTS += [checks.DESERTED]
+CONTESTS = [checks.RECTANGLE, checks.SPLIT, checks.CONTEST, checks.CONTEST_IN_SPACE]
 LAYOUTS += [(X, start) for X, *starts in CONTESTS for start in starts]
 
 
