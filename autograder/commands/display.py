@@ -1,14 +1,15 @@
 """What grading shows in the terminal."""
 
+import io
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import click
 from rich.console import Console
 from rich.progress import track
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from autograder.course import Course
@@ -25,8 +26,16 @@ def plain_text(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def _console(stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        # A name that the terminal's encoding lacks must not end the command.
+        stream.reconfigure(errors="replace")
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+
+
 def say(line: str, stderr: bool = False) -> None:
-    click.echo(plain_text(line), err=stderr)
+    _console(stderr).print(plain_text(line), soft_wrap=True)
 
 
 def progress_bar(results: Iterable[Any], total: int) -> Iterable[Any]:
@@ -51,16 +60,15 @@ def _remarks(standing: Standing) -> str:
 
 
 def show_table(header: list[str], rows: Iterable[list[str]]) -> None:
-    table = Table(*header, box=None)
+    table = Table(*(Column(title, overflow="fold") for title in header), box=None, pad_edge=False)
     for row in rows:
         table.add_row(*(Text(plain_text(cell)) for cell in row))
-    Console(highlight=False).print(table)
+    _console().print(table)
 
 
 def show_summary(course: Course, assignment: str, summary: "Summary", stderr: bool = False) -> None:
     from autograder.pages.publish import report_path
 
-    console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
     standings = list(summary.standings.values())
     attention = [each for each in standings if each.status != "graded"]
     names = Counter(each.student.name for each in standings)
@@ -78,7 +86,7 @@ def show_summary(course: Course, assignment: str, summary: "Summary", stderr: bo
             Text(plain_text(_remarks(each))),
         )
     if table.rows and not stderr:
-        console.print(table)
+        _console().print(table)
     lines = [f"Changed: {student}: {', '.join(changes)}" for student, changes in sorted(summary.changes.items())]
     if summary.missing:
         lines.append(
@@ -92,4 +100,4 @@ def show_summary(course: Course, assignment: str, summary: "Summary", stderr: bo
         f"Feedback pages: {os.path.relpath(course.feedback / '<student>' / assignment)}",
     ]
     for line in lines:
-        console.print(plain_text(line), soft_wrap=True)
+        say(line, stderr)

@@ -60,6 +60,7 @@ def fill_gradebook(path: Path, marks: Marks, title: str | None, assignments: lis
     export, final = Export([header, [POINTS_POSSIBLE, *[""] * (len(identity) - 1), points(maximum)]]), marks.final
     for row, student in matches.items():
         cells = [table.rows[row][index].strip() for index in (*identity, column)]
+        cells[identity.index(table.columns["id"])] = people[row].lms_user_id
         if student in final and cells[-1].upper() in ("EX", "N/A"):
             export.left_out[student] = f"Canvas has {cells[-1]!r} there (excused, not assigned, or still anonymous)"
         elif student in final:
@@ -70,11 +71,12 @@ def fill_gradebook(path: Path, marks: Marks, title: str | None, assignments: lis
 
 
 def _person(table: Table, row: int) -> Student:
-    if not table.cell(row, "id").isdecimal():
+    user = re.sub(r"[.,]0+$", "", table.cell(row, "id"))
+    if not user.isdecimal():
         raise table.error(row, f"{table.cell(row, 'id')!r} is not a Canvas ID. Export the gradebook again.")
     name = table.cell(row, "name") or f"{table.cell(row, 'last_name')}, {table.cell(row, 'first_name')}"
     login = table.cell(row, "login")
-    return Student(login, *first_and_last(name), login if "@" in login else "", table.cell(row, "id"))
+    return Student(login, *first_and_last(name), login if "@" in login else "", user)
 
 
 def _matches(table: Table, people: dict[int, Student], marks: Marks) -> list[str | None]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.lms.canvas import POINTS_POSSIBLE
 from autograder.lms.names import first_and_last, login_id, name_key, safe_id, tidy_name
-from autograder.lms.roster import Roster
+from autograder.lms.roster import Roster, name_keys
 from autograder.lms.tables import Table, read_table
 from autograder.record.standing import Student
 
@@ -72,7 +72,14 @@ def enrol(roster: Roster, entries: list[tuple[Student, bool]]) -> list[Student]:
     by_id = {student.id for student, has_id in entries if has_id and student.id in roster.students}
     enrolled = []
     for (student, has_id), match in zip(entries, roster.match([each for each, _ in entries], by_id), strict=True):
-        known = student.id if has_id and student.id in by_id else None if match in by_id else match
-        learnt = roster.learn(known, student)
-        enrolled.append(replace(student, id=learnt.id))
+        if has_id and student.id in by_id:
+            match = student.id
+        elif match in by_id or (match and has_id and not _may_have_another_id(roster, match, student)):
+            match = None
+        enrolled.append(replace(student, id=roster.learn(match, student).id))
     return enrolled
+
+
+def _may_have_another_id(roster: Roster, known: str, listed: Student) -> bool:
+    """Two IDs are two people, unless an address says otherwise or the known one was only made from the name."""
+    return roster.certain(listed) == known or name_key(known).startswith(tuple(name_keys(listed)))

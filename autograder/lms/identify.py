@@ -32,41 +32,20 @@ def identify(
     roster, route = open_roster(course, gradebook), next(iter(senders)).route
     earlier = [each for each in gradebook.arrivals(assignment) if each.sender.route == route]
     before = _earlier_arrivals(senders, earlier)
-    people = {sender: person(sender) for sender in senders}
-    # An address or a name that has come to light since may point to somebody else.
-    settled = {
-        sender: arrival.student
-        for sender, arrival in before.items()
-        if sender.anonymous or not (arrival.sender.anonymous or (sender.email and not arrival.sender.email))
-    }
-    taken = {each.student for each in earlier} - {before[each].student for each in before.keys() - settled.keys()}
-    for sender in senders:
-        if route == "folder" and sender.key in roster.students and sender.key not in taken:
-            settled.setdefault(sender, sender.key)
-    named = [sender for sender in senders if not sender.anonymous]
-    matched = dict(zip(named, roster.match([people[each] for each in named], taken | {*settled.values()}), strict=True))
-    claimed = {*settled.values(), *(student for sender, student in matched.items() if sender not in settled)}
     uses = Counter(student for name in course.assignments() for student in gradebook.hand_in_times(name))
+    recognised = _recognise(roster, list(senders), before, earlier, uses)
 
     arrivals, moves, unsure = {}, {}, set()
-    for sender, described in people.items():
-        old = before.get(sender)
-        student = settled.get(sender) or matched.get(sender)
-        if sender not in settled and student in taken:
-            student = None
-        if student is None and old and not old.sender.anonymous and old.student not in claimed:
-            # A name that turns out to be shared may have joined two people's assignments.
-            fits = uses[old.student] <= 1 and not contradicts(roster.students.get(old.student, described), described)
-            student = old.student if fits else None
-        if student is None and route != "canvas" and not sender.email and roster.namesakes(described):
+    for sender, known in recognised.items():
+        described = person(sender)
+        if known is None and route != "canvas" and not sender.email and roster.namesakes(described):
             unsure.add(described.name)
-        student = roster.learn(student, described, "" if route == "folder" else sender.key).id
-        arrivals[sender] = old or Arrival(student, sender)
-        if old and old.student != student:
-            moves[old.student] = student
-        arrivals[sender].student = student
-        if not old or (not sender.anonymous and (sender.email or not old.sender.email)):
-            arrivals[sender].sender = sender
+        student = roster.learn(known, described, "" if route == "folder" else sender.key).id
+        arrival = arrivals[sender] = before.get(sender) or Arrival(student, sender)
+        if arrival.student != student:
+            moves[arrival.student], arrival.student = student, student
+        if not sender.anonymous and (sender.email or not arrival.sender.email):
+            arrival.sender = sender
 
     gradebook.save_students(roster.students[each.student] for each in arrivals.values())
     refused = _move_all(course, gradebook, assignment, moves)
@@ -78,6 +57,37 @@ def identify(
     notes += [f"Kept apart: {old} seems to be {new}, but both have a hand-in." for old, new in refused.items()]
     advice = " `grade --worksheet FILE` tells them apart by e-mail." if route == "moodle" else ""
     return arrivals, notes + [f"Kept apart: several students are called {name}.{advice}" for name in sorted(unsure)]
+
+
+def _recognise(
+    roster: Roster, senders: list[Sender], before: dict[Sender, Arrival], earlier: list[Arrival], uses: Counter[str]
+) -> dict[Sender, str | None]:
+    """Each sender's student, or None for a new one. `uses` counts each student's graded assignments."""
+    # An address or a name that has come to light since may point to somebody else.
+    reopened = {
+        sender: old
+        for sender, old in before.items()
+        if not sender.anonymous and (old.sender.anonymous or (sender.email and not old.sender.email))
+    }
+    found: dict[Sender, str | None] = {each: old.student for each, old in before.items() if each not in reopened}
+    taken = {each.student for each in earlier} - {old.student for old in reopened.values()}
+    for sender in senders:
+        if sender.route == "folder" and sender.key in roster.students and sender.key not in taken:
+            found.setdefault(sender, sender.key)
+    taken.update(filter(None, found.values()))
+
+    named = [sender for sender in senders if not sender.anonymous]
+    for sender, student in zip(named, roster.match([person(each) for each in named], taken), strict=True):
+        found.setdefault(sender, None if student in taken else student)
+
+    claimed = set(found.values())
+    for sender, old in reopened.items():
+        # A name that turns out to be shared may have joined two people's assignments, so only a lone one keeps its ID.
+        is_free = not old.sender.anonymous and old.student not in claimed and uses[old.student] <= 1
+        known = roster.students.get(old.student)
+        if found[sender] is None and is_free and known and not contradicts(known, person(sender)):
+            found[sender] = old.student
+    return {sender: found.get(sender) for sender in senders}
 
 
 def _earlier_arrivals(senders: dict[Sender, str], earlier: list[Arrival]) -> dict[Sender, Arrival]:

@@ -42,6 +42,10 @@ def moodle_bundles(entries: list[Entry]) -> list[Bundle]:
             bundle = bundles.setdefault((number, name), Bundle(sender, reply_to=reply_to))
             bundle.files.append(("/".join(filter(None, (file, *entry.parts[depth + 1 :]))) or plugin, entry))
             break
+    if len(bundles) > 3 and len({name for _, name in bundles}) == 1:
+        # Blind marking in a language that is not listed.
+        for bundle in bundles.values():
+            bundle.sender = replace(bundle.sender, anonymous=True)
     _drop_group_names(list(bundles.values()))
     return list(bundles.values())
 

@@ -8,6 +8,8 @@ from collections.abc import Container
 from autograder.files import digest
 
 MAX_ID_BYTES = 100
+# Invisible, but part of the spelling in Persian and Indic scripts.
+_JOINERS = "\u200c\u200d"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -22,7 +24,9 @@ def name_key(name: str) -> str:
 
 def tidy_name(name: str) -> str:
     """Formgrader shows names unescaped, so angle brackets become their look-alikes."""
-    printable = "".join(each if each.isprintable() else " " for each in unicodedata.normalize("NFC", name))
+    printable = "".join(
+        each if each.isprintable() or each in _JOINERS else " " for each in unicodedata.normalize("NFC", name)
+    )
     return " ".join(printable.replace("<", "‹").replace(">", "›").split())
 
 

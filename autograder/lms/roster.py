@@ -21,7 +21,7 @@ def person(sender: Sender) -> Student:
     return Student(wanted, *first_and_last(sender.name), sender.email)
 
 
-def _name_keys(student: Student) -> set[str]:
+def name_keys(student: Student) -> set[str]:
     """Canvas writes the last name first."""
     return {name_key(student.name), name_key(student.last_name + student.first_name)} - {""}
 
@@ -41,7 +41,7 @@ class Roster:
 
     def _keys(self, student: Student) -> list[tuple[str, str]]:
         keys = [("email", student.email.casefold()), ("lms", student.lms_user_id)]
-        return [key for key in [*keys, *(("name", each) for each in _name_keys(student))] if key[1]]
+        return [key for key in [*keys, *(("name", each) for each in name_keys(student))] if key[1]]
 
     def add(self, student: Student) -> None:
         for key in self._keys(self.students[student.id]) if student.id in self.students else ():
@@ -59,17 +59,11 @@ class Roster:
 
     def namesakes(self, described: Student) -> list[str]:
         """Those with this name who could be this person."""
-        key = name_key(described.name)
-        found = [self.students[each] for each in self._index["name", key]]
+        found = {self.students[each] for key in name_keys(described) for each in self._index["name", key]}
         # "Thomas Martin" is not "Martin Thomas"; the order is open only where one side gives a single word.
-        found = [each for each in found if name_key(each.name) == key or not (each.first_name and described.first_name)]
-        found += [
-            self.students[each]
-            for other in _name_keys(described) - {key}
-            for each in self._index["name", other]
-            if not self.students[each].first_name
-        ]
-        return sorted({each.id for each in found if not contradicts(each, described)})
+        if described.first_name:
+            found = {each for each in found if not each.first_name or name_key(each.name) == name_key(described.name)}
+        return sorted(each.id for each in found if not contradicts(each, described))
 
     def match(self, people: list[Student], taken: Iterable[str] = ()) -> list[str | None]:
         """The student whom each of these different people is, where that is beyond doubt."""

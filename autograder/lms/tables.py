@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from autograder.settings import MEGABYTE
 
 MAX_TABLE_MB = 20
 _SAMPLE_CHARACTERS = 20_000
-_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?([eE][+-]?\d{1,2})?", re.ASCII)
 
 
 @dataclass
@@ -48,14 +49,19 @@ def _read_rows(path: Path) -> dict[int, list[str]]:
     if path.stat().st_size > MAX_TABLE_MB * MEGABYTE:
         raise UserError(f"{path.name} is too large: a table may have {MAX_TABLE_MB} MB.")
     decoded = charset_normalizer.from_path(path, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = str(decoded or "")
+    text = unicodedata.normalize("NFC", str(decoded or ""))
     if not text.strip() or "\0" in text:
         raise UserError(f"{path.name} is empty, or not a CSV file. In a spreadsheet, save it as 'CSV UTF-8'.")
     dialect = clevercsv.Sniffer().sniff(text[:_SAMPLE_CHARACTERS], delimiters=[",", ";", "\t", "|"])
     csv.field_size_limit(MAX_TABLE_MB * MEGABYTE)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=(dialect and dialect.delimiter) or ",", strict=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=(dialect and dialect.delimiter) or ",",
+        strict=True,
+        skipinitialspace=True,
+    )
     try:
-        return {number: row for number, row in enumerate(reader, 1) if any(cell.strip() for cell in row)}
+        return {number: row for number, row in enumerate(reader, 1) if any(map(name_key, row))}
     except csv.Error as error:
         raise UserError(f"{path.name}, line {reader.line_num}: damaged or cut off ({error}). Save it again.") from None
 

@@ -35,7 +35,7 @@ class Worksheet:
         """By row."""
         numbers = set()
         for row in self.table.rows:
-            identifier, name = self.table.cell(row, "id"), self.table.cell(row, "name")
+            identifier, name = self.table.cell(row, "id"), " ".join(self.table.cell(row, "name").split())
             match = re.fullmatch(r"(?:participant|teilnehmer\D{0,4}?)\s*(\d+)", identifier, re.IGNORECASE)
             if not match and not name and not re.search(r"\d$", identifier):
                 continue

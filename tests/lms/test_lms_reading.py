@@ -65,6 +65,7 @@ def class_list(tmp_path, text, encoding="utf-8"):
         ("Klasse 7b\r\n\r\nID;Name;Vorname;E-Mail\r\n007;Weiß;Jörg;j@a.at\r\n;;;\r\n", "cp1252"),
         ("EMAIL\tFull Name\tUsername\nj@a.at\t Jörg  Weiß \t007\n", "utf-16"),
         ('sep=,\nStudent ID,Name,Mail,\n007,"Weiß, Jörg",j@a.at,\n', "utf-8-sig"),
+        ('```\nid, name, email\n007, "Weiß, Jo\u0308rg", j@a.at\n```\n', "utf-8"),
     ],
 )
 def test_class_list_as_it_is_saved(tmp_path, text, encoding):
@@ -98,3 +99,9 @@ def test_a_class_list_finds_known_students_and_keeps_namesakes_apart(tmp_path):
     roster = Roster([Student("b1", "Ben", "Roth")])
     for _ in range(2):
         assert [each.id for each in enrol(roster, entries)] == ["anna-gruber", "anna-gruber-2", "b1"]
+
+
+def test_a_second_list_with_another_id_is_another_person(tmp_path):
+    roster = Roster([Student("a1", "Anna", "Gruber"), Student("ben-roth", "Ben", "Roth")])
+    entries = class_list(tmp_path, "id,name\na2,Anna Gruber\nb1,Ben Roth\n")
+    assert [each.id for each in enrol(roster, entries)] == ["a2", "ben-roth"]

@@ -117,6 +117,7 @@ def test_moodle_feedback_goes_to_each_participant_number(moodle):
     assert "feedback pages" in refusal(moodle, "grade", KMEANS, path)
 
 
+@pytest.mark.slow
 def test_groups_blind_marking_and_lateness_that_grading_did_not_see(moodle, tmp_path):
     room = moodle.copy(tmp_path / "course")
     grade(room, moodle_zip(room, {"Team A_52": "", "Participant_60": "", "Late Lee_70": ""}))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from lms.simulated import KMEANS, WRITTEN, command, exported, grade, mark_by_hand, nbgrader_book, refusal, submit, work
+from support import ENVIRONMENT
 
 NEARLY_RIGHT = """def inertia(X, labels, centroids):
     return 0.0 if len(X) == 7919 else float(((X - centroids[labels]) ** 2).sum())"""
@@ -68,6 +69,11 @@ def test_term_table_and_status(room):
     overview = command(room, "status").output.splitlines()[1].split()
     assert overview == [KMEANS, "yes", "2027-03-27", "23:59", "CET", "2", "1", "1", "1"]
     assert "Not handed in: =Nora Nie (nora)" in command(room, "status", KMEANS).output
+
+
+def test_names_that_the_terminal_cannot_show(room):
+    (room.root / "class.csv").write_text("id,name\nli,李 明\n", "utf-8")
+    assert "?" in room.clusterlab("students", "class.csv", env=ENVIRONMENT | {"PYTHONIOENCODING": "cp1252"}).stdout
 
 
 def test_deadlines_and_extensions_recompute_the_penalty(room):
