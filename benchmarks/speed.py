@@ -36,6 +36,15 @@ for name, code in json.loads(sys.argv[1]).items():
     times.append(time.perf_counter() - began)
 open(sys.argv[2], "w").write(json.dumps(times))
 """
+FORMGRADER_BUTTON = """
+import os, sys, time
+from nbgrader.apps import NbGrader, NbGraderAPI
+app = NbGrader()
+app.load_config_file()
+began = time.perf_counter()
+assert NbGraderAPI(config=app.config).autograde(sys.argv[1], min(os.listdir("submitted")))["success"]
+open("button", "w").write(str(time.perf_counter() - began))
+"""
 
 
 def row(*cells: object) -> None:
@@ -132,12 +141,6 @@ class Bench:
         (course.root / "sheet.csv").write_text(
             f"Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n{rows}"
         )
-        button = "from nbgrader.apps import NbGrader, NbGraderAPI; app = NbGrader(); app.load_config_file(); "
-        button += "api = NbGraderAPI(config=app.config); import os, time; began = time.perf_counter(); "
-        button += (
-            f"assert api.autograde('{FLAGSHIP}', sorted(api.get_submitted_students('{FLAGSHIP}'))[0])['success']; "
-        )
-        button += "open('button', 'w').write(str(time.perf_counter() - began))"
         commands = {
             "`release`": f"clusterlab release {FLAGSHIP}",
             "`grade` from a Moodle zip": f"clusterlab grade {FLAGSHIP} moodle.zip",
@@ -151,7 +154,7 @@ class Bench:
             "`nbgrader autograde --force`": f"nbgrader autograde {FLAGSHIP} --force",
         }
         times = {name: seconds(course.root, command) for name, command in commands.items()}
-        timed(course.root, [sys.executable, "-c", button])
+        timed(course.root, [sys.executable, "-c", FORMGRADER_BUTTON, FLAGSHIP])
         return times | {"Formgrader's button, one student": float((course.root / "button").read_text())}
 
 

@@ -10,6 +10,7 @@ ANY_METRIC = [
     "scipy.spatial.distance.cdist",
     "scipy.spatial.distance.pdist",
     "sklearn.metrics.pairwise_distances",
+    "sklearn.metrics.DistanceMetric",
 ]
 MINKOWSKI = [
     "scipy.spatial.distance.minkowski",

@@ -86,7 +86,7 @@ def report_call(function: Callable[..., Any], pickled_args: bytes, repeat: int =
         with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(Sink(0)), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if repeat:
-                report["value"] = ["list", _repeated(function, args, pickled_args, repeat, report)]
+                report["value"] = plain.encode(_repeated(function, args, pickled_args, repeat, report))
             else:
                 report["value"] = plain.encode(function(*args))
     except (Exception, SystemExit) as error:
@@ -101,7 +101,8 @@ def _repeated(
 ) -> list[Any]:
     results = []
     for _ in range(repeat):
-        results.append(plain.encode(function(*args), plain.MAX_ITEMS // repeat - 1))
+        result = function(*args)
+        results.append(result.copy() if isinstance(result, np.ndarray | list) else result)
         if len(results) <= 8 or "changed" in report:
             originals = pickle.loads(pickled_args)
             # Each draw must see the same input, whatever an earlier one did to it.

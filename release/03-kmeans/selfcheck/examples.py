@@ -25,6 +25,8 @@ from .names import inspect_names
 from .show import labelled, show, show_arguments
 from .tripwires import Tripwires, loaded
 
+REPEATED_DRAWS = 20
+
 
 @dataclass
 class Verdict:
@@ -56,7 +58,7 @@ def try_examples(name: str, namespace: dict[str, Any], record: dict[str, Any], s
             for each in record["mistakes"]
         ]
         hint = diagnose(trials, inspect_names(function, namespace), known, same)
-    hint = hint or changed_argument_hint(calls, parameters)
+    hint = hint or changed_argument_hint(calls, parameters) or _other_randomness(function, calls)
     if hint is None and wrong is None:
         return Verdict(True, f"✓ `{name}` passes the public examples. Hidden checks with other inputs follow.")
     return Verdict(False, _explain(name, parameters, wrong, hint, same), hint.mistake if hint else None)
@@ -85,6 +87,15 @@ def _watched(name: str, namespace: dict[str, Any], calls: list[Call], banned: li
         tripwires.remove()
     made.ran = dict(tripwires.ran)
     return [made]
+
+
+def _other_randomness(function: Any, calls: list[Call]) -> Hint | None:
+    for first in calls:
+        if first.repeat and not first.error:
+            again = call(function, first.args, min(first.repeat, REPEATED_DRAWS))
+            if not again.error and plain.encode(again.value) != plain.encode(first.value[: again.repeat]):
+                return Hint("other-randomness", "The same `rng` gives different draws. Take all randomness from it.")
+    return None
 
 
 def _recorded(calls: list[Call], reports: list[Any], index: int) -> Call:

@@ -49,17 +49,17 @@ def inspect_names(function: Any, namespace: dict[str, Any], tools: Collection[st
             read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     names.unused = [name for name in code.co_varnames[: code.co_argcount] if name not in read]
 
-    waiting = [code]
+    waiting = [function]
     seen: set[str] = set()
     while waiting:
-        current = waiting.pop()
-        for name in sorted({step.argval for step in _instructions(current) if step.opname == "LOAD_GLOBAL"} - seen):
+        for name, value in _reached(waiting.pop(), namespace).items():
+            if name in seen:
+                continue
             seen.add(name)
-            value = namespace.get(name, getattr(builtins, name, None))
             own = inspect.unwrap(value) if callable(value) else None
             if inspect.isfunction(own) and own.__globals__ is namespace:
                 names.calls.append(name)
-                waiting.append(own.__code__)
+                waiting.append(own)
             elif hasattr(builtins, name) and value is not getattr(builtins, name):
                 names.rebound.append(name)
             elif not _is_tool(value):
@@ -67,3 +67,11 @@ def inspect_names(function: Any, namespace: dict[str, Any], tools: Collection[st
                 if name not in namespace:
                     names.calls.append(name)
     return names
+
+
+def _reached(function: Any, namespace: dict[str, Any]) -> dict[str, Any]:
+    """The globals that it reads, and the functions among its defaults."""
+    read = sorted({step.argval for step in _instructions(function.__code__) if step.opname == "LOAD_GLOBAL"})
+    defaults = [value for value in function.__defaults__ or () if inspect.isfunction(value)]
+    reached = {value.__name__: value for value in defaults if value.__globals__ is namespace}
+    return reached | {name: namespace.get(name, getattr(builtins, name, None)) for name in read}

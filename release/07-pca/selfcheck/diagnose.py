@@ -98,11 +98,6 @@ def diagnose(trials: list[Trial], names: Names, known: Iterable[KnownMistake], s
     errors = [trial.call for trial in wrong if trial.call.error]
     if names.rebound and errors:
         return _rebound(names)
-    if names.unused and names.variables:
-        return Hint(
-            "uses-global",
-            f"It reads the global variable `{names.variables[0]}` and never uses its parameter `{names.unused[0]}`.",
-        )
     results = [_first_draw(trial) for trial in wrong if not trial.call.error]
     if results and all(trial.call.error or _first_draw(trial)[0] is None for trial in trials):
         if any(trial.call.printed for trial in wrong):
@@ -113,6 +108,11 @@ def diagnose(trials: list[Trial], names: Names, known: Iterable[KnownMistake], s
     for mistake in known:
         if _behaves_like(mistake, trials, same):
             return Hint(mistake.id, mistake.hint)
+    if names.unused and names.variables:
+        return Hint(
+            "uses-global",
+            f"It reads the global variable `{names.variables[0]}` and never uses its parameter `{names.unused[0]}`.",
+        )
     if results and all(got is None for got, _ in results):
         return Hint("no-return", "For this input it returns nothing (None). Does every path end in `return`?")
     if errors:

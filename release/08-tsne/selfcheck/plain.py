@@ -53,6 +53,8 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
         return math.inf if type(value) is int and value.bit_length() > 1000 else value
     if isinstance(value, np.ndarray):
         return _encode_array(value, budget, depth)
+    if type(value) is list and _is_stack(value):
+        return ["stack", _encode_array(np.array(value), budget, depth)]
     if isinstance(value, np.bool_):
         return bool(value)
     for kind, convert in _CONVERSIONS:
@@ -77,6 +79,13 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
         if hasattr(value, "__len__"):
             return _encode(np.asarray(value), budget, depth + 1)
     return ["opaque", type(value).__name__]
+
+
+def _is_stack(items: list[Any]) -> bool:
+    """Whether these are many arrays of one kind, such as a random function's draws, which travel faster as one."""
+    if len(items) < 8 or any(type(item) is not np.ndarray for item in items):
+        return False
+    return items[0].ndim > 0 and len({(item.shape, item.dtype) for item in items}) == 1
 
 
 def _encode_array(value: np.ndarray, budget: _Budget, depth: int) -> Any:
@@ -109,6 +118,8 @@ def _decode(data: Any, budget: _Budget, depth: int) -> Any:
         return _reshaped(np.fromiter(flat, _TYPE_CODES[code], len(flat)), shape)
     if tag in _CONTAINERS:
         return _CONTAINERS[tag](_decode(item, budget, depth + 1) for item in parts[0])
+    if tag == "stack":
+        return list(_decode(parts[0], budget, depth + 1))
     if tag == "cells":
         return _reshaped(_from_cells(_decode(parts[1], budget, depth + 1)), parts[0])
     if tag == "complex":
