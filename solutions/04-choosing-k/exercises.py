@@ -17,7 +17,7 @@ EXERCISES["inertia_curve"] = Exercise(
         (np.array([[0.0], [2.0], [10.0], [12.0]]), np.array([1, 2, 3])),
         (np.array([[0, 0], [1, 2], [5, 9], [30, 41]]), np.array([3, 1])),
     ],
-    watch=["sklearn.cluster.KMeans._init_centroids"],
+    watch=["sklearn.cluster.KMeans._init_centroids", "sklearn.cluster.KMeans.fit"],
     picture="curve",
 )
 
@@ -26,6 +26,7 @@ EXERCISES["elbow"] = Exercise(
         (np.array([1, 2, 4, 7]), np.array([100.0, 60.0, 20.0, 10.0])),
         (np.array([2, 3, 4, 9, 25]), np.array([90, 50, 38, 15, 8])),
         (np.array([3, 4, 5, 6, 7]), np.array([8.0, 7.8, 4.5, 2.0, 1.0])),
+        (np.array([1, 2, 3, 4, 5]), np.array([50.0, 60.0, 22.0, 15.0, 10.0])),
     ],
     same=assert_equal,
 )
@@ -67,7 +68,7 @@ EXERCISES["best_k"] = Exercise(
             np.array([[-9], [0], [1], [8], [9], [20], [21], [30]]),
             {3: np.array([-1, 0, 0, 1, 1, 2, 2, -1]), 2: np.array([0, 0, 0, 0, 0, 1, 1, 1])},
         ),
-        (SIX, {3: np.array([0, 1, 2, 2, 1, 0]), 5: np.array([0, 1, 2, 0, 3, 4])}),
+        (SIX, {3: np.array([0, 1, 2, 2, 1, 0]), 6: np.array([0, 1, 2, 0, 3, 4])}),
     ],
     same=assert_equal,
 )

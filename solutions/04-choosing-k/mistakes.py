@@ -11,10 +11,16 @@ from autograder.checks import mistake
 Labelings = dict[int, np.ndarray]
 
 
-def fitted(X: np.ndarray, k: int) -> Any:
+def fitted(X: np.ndarray, k: int, starts: int = 10, seed: int = 0) -> Any:
     from sklearn.cluster import KMeans
 
-    return KMeans(n_clusters=k, n_init=10, random_state=0).fit(X)
+    return KMeans(n_clusters=k, n_init=starts, random_state=seed).fit(X)
+
+
+@mistake("inertia_curve", "too-few-starts")
+def curve_too_few_starts(X: np.ndarray, ks: np.ndarray) -> list[float]:
+    """Your k-means makes fewer than 10 starts for each k. Which option of KMeans sets the number of restarts?"""
+    return [fitted(X, k, starts=9).inertia_ for k in ks]
 
 
 @mistake("inertia_curve", "scaled-first")
@@ -51,6 +57,17 @@ def curve_score(X: np.ndarray, ks: np.ndarray) -> list[float]:
 def curve_truncated(X: np.ndarray, ks: np.ndarray) -> np.ndarray:
     """Your inertias have lost their decimals. `ks` holds integers: what can an array made like it hold?"""
     return np.array([fitted(X, k).inertia_ for k in ks]).astype(int)
+
+
+@mistake("inertia_curve", "same-start")
+def curve_same_start(X: np.ndarray, ks: np.ndarray, seed: int = 0) -> list[float]:
+    """Your restarts do no better than a single start. If they all get the same seed, how do they differ?"""
+    return [min(fitted(X, k, 1, seed).inertia_ for _ in range(10)) for k in ks]
+
+
+@mistake("inertia_curve", "same-start")
+def curve_same_start_42(X: np.ndarray, ks: np.ndarray) -> list[float]:
+    return curve_same_start(X, ks, 42)
 
 
 def below_line(ks: np.ndarray, inertias: np.ndarray) -> np.ndarray:
@@ -101,6 +118,12 @@ def elbow_largest_drop(ks: np.ndarray, inertias: np.ndarray) -> int:
 def elbow_second_difference(ks: np.ndarray, inertias: np.ndarray) -> int:
     """Your result is where the drop changes most between neighbours. The task compares with one line: which?"""
     return int(ks[np.diff(inertias, 2).argmax() + 1])
+
+
+@mistake("elbow", "highest-to-lowest")
+def elbow_highest_to_lowest(ks: np.ndarray, inertias: np.ndarray) -> int:
+    """Your line falls from the largest inertia to the smallest. Are those always the first and the last one?"""
+    return int(ks[np.abs(np.interp(ks, ks[[0, -1]], [inertias.max(), inertias.min()]) - inertias).argmax()])
 
 
 def silhouettes(
@@ -163,6 +186,16 @@ def samples_without_twins(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return silhouettes(X, labels, own=lambda d: d[d > 0].mean() if d.any() else 0.0)
 
 
+@mistake("silhouette_samples", "twins-dropped")
+def samples_twins_as_lone_points(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(silhouettes(X, labels, own=lambda d: d[d > 0].mean() if d.any() else np.nan))
+
+
+@mistake("silhouette_samples", "twins-dropped")
+def samples_twins_give_nan(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return silhouettes(X, labels, own=lambda d: d[d > 0].mean() if d.any() else np.nan)
+
+
 @mistake("silhouette_samples", "squared-distances")
 def samples_squared(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Your a(i) and b(i) are means of squared distances. What is the last step of a Euclidean distance?"""
@@ -179,6 +212,23 @@ def samples_farthest(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def samples_divided_by_b(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """You always divide by b(i), so your values can fall below -1. What if a(i) is the larger of the two?"""
     return silhouettes(X, labels, divisor=lambda a, b: b)
+
+
+@mistake("silhouette_samples", "rival-by-centroid")
+def samples_rival_by_centroid(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Your b(i) comes from the cluster with the nearest centroid. Must that one have the smallest mean distance?"""
+    values = np.zeros(len(X))
+    for i, label in enumerate(labels):
+        gaps = {other: np.linalg.norm(X[labels == other].mean(axis=0) - X[i]) for other in set(labels) - {label}}
+        kept = np.isin(labels, [label, min(gaps, key=gaps.__getitem__)])
+        values[i] = silhouettes(X[kept], labels[kept])[kept[:i].sum()]
+    return values
+
+
+@mistake("silhouette_samples", "integer-result")
+def samples_truncated(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Your values have lost their decimals. `labels` holds integers: what can an array made like it hold?"""
+    return silhouettes(X, labels).astype(int)
 
 
 def without_noise(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -230,11 +280,13 @@ def score_sum(X: np.ndarray, labels: np.ndarray) -> float:
     return float(without_noise(X, labels).sum())
 
 
-def ratios(X: np.ndarray, labels: np.ndarray, spread: Callable[[np.ndarray], float] = np.mean) -> np.ndarray:
+def ratios(
+    X: np.ndarray, labels: np.ndarray, spread: Callable[[np.ndarray], float] = np.mean, dtype: Any = float
+) -> np.ndarray:
     """The matrix R with NaN on its diagonal; `spread` sums up a cluster's distances to its centroid."""
     groups = [X[labels == label] for label in np.unique(labels)]
-    centroids = np.array([group.mean(axis=0) for group in groups])
-    spreads = np.array([spread(np.linalg.norm(group - group.mean(axis=0), axis=1)) for group in groups])
+    centroids = np.array([group.mean(axis=0) for group in groups]).astype(dtype)
+    spreads = np.array([spread(np.linalg.norm(g - c, axis=1)) for g, c in zip(groups, centroids, strict=True)])
     gaps = np.linalg.norm(centroids[:, None] - centroids, axis=2)
     np.fill_diagonal(gaps, np.nan)
     return (spreads[:, None] + spreads) / gaps
@@ -293,6 +345,19 @@ def index_later_rivals(X: np.ndarray, labels: np.ndarray) -> float:
     return float(np.triu(ratios(X, labels), 1).max(axis=1).mean())
 
 
+@mistake("davies_bouldin", "nearest-rival")
+def index_nearest_rival(X: np.ndarray, labels: np.ndarray) -> float:
+    """You compare each cluster with the one whose centroid is nearest. Can a wide one farther off have a larger R?"""
+    closeness = ratios(X, labels, lambda d: 1.0)
+    return float(ratios(X, labels)[np.arange(len(closeness)), np.nanargmax(closeness, axis=1)].mean())
+
+
+@mistake("davies_bouldin", "integer-centroids")
+def index_integer_centroids(X: np.ndarray, labels: np.ndarray) -> float:
+    """With integer points your centroids lose their decimals. What type is the array that you store them in?"""
+    return float(np.nanmax(ratios(X, labels, dtype=X.dtype), axis=1).mean())
+
+
 def scores(X: np.ndarray, labelings: Labelings) -> list[float]:
     return [silhouette_score(X, labels) for labels in labelings.values()]
 
@@ -317,7 +382,12 @@ def best_above_zero(X: np.ndarray, labelings: Labelings) -> int:
 
 @mistake("best_k", "starts-at-zero")
 def best_above_zero_or_minus_one(X: np.ndarray, labelings: Labelings) -> int:
-    return best_above_zero(X, labelings) or -1
+    return best_above_zero(X, labelings) if max(scores(X, labelings)) > 0 else -1
+
+
+@mistake("best_k", "starts-at-zero")
+def best_above_zero_or_first(X: np.ndarray, labelings: Labelings) -> int:
+    return list(labelings)[np.argmax(np.maximum(scores(X, labelings), 0))]
 
 
 @mistake("best_k", "lowest-score")
@@ -342,3 +412,15 @@ def best_largest_key(X: np.ndarray, labelings: Labelings) -> int:
 def best_last_key(X: np.ndarray, labelings: Labelings) -> int:
     """Your result is always the last key. When you find a better k, do you remember its score too?"""
     return list(labelings)[-1]
+
+
+@mistake("best_k", "rounded-scores")
+def best_rounded(X: np.ndarray, labelings: Labelings) -> int:
+    """When two scores are very close, you take the earlier key. Do you round them before you compare?"""
+    return list(labelings)[np.argmax(np.round(scores(X, labelings), 3))]
+
+
+@mistake("best_k", "clusters-counted")
+def best_cluster_count(X: np.ndarray, labelings: Labelings) -> int:
+    """Your result is the number of clusters in the best labels. Must their key be that number?"""
+    return len(set(list(labelings.values())[np.argmax(scores(X, labelings))]) - {-1})

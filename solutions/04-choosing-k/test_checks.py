@@ -2,11 +2,13 @@
 
 import numpy as np
 from generators import blobs, points, whole_points, with_gaps
-from rules import same_score
 
-from autograder.selfcheck.compare import assert_close, assert_equal
+from autograder.selfcheck.compare import as_array, assert_close, assert_equal
 
 RESTART = "sklearn.cluster.KMeans._init_centroids"
+FIT = "sklearn.cluster.KMeans.fit"
+# A guard of 1e-8 under a square root lengthens a distance by at most this.
+GUARD = 1e-4
 
 
 def chain(rng, d, whole=False):
@@ -41,8 +43,8 @@ def test_inertia_curve_data_as_it_is(student, reference, rng):
 
     Do not scale X, drop rows or round the inertias.
     """
-    X, ks = chain(rng, 6) / 10, np.array([1])
-    for data in (X, np.vstack([X, X[:2]])):
+    X, ks = chain(rng, 5) / 10, np.array([1])
+    for data in (X, np.vstack([X, X[:2], points(rng, 1100, 5)])):
         assert_close(student.inertia_curve(data, ks), reference.inertia_curve(data, ks))
 
 
@@ -50,6 +52,7 @@ def test_inertia_curve_restarts(student, reference, rng):
     """Each k gets 10 restarts
 
     Unless you ask for more, KMeans starts only once. Which option sets the number of restarts?
+    In a loop of your own, each start needs a different seed, and the lowest inertia counts.
     """
     for ks in (np.array([3]), np.array([2, 4])):
         X = chain(rng, 2)
@@ -60,6 +63,17 @@ def test_inertia_curve_restarts(student, reference, rng):
             f"The number of k-means starts was {starts}; {10 * len(ks)} are needed, 10 for each k. "
             "Which option of KMeans sets the number of restarts?"
         )
+    if not starts or starts < 10 * student.inertia_curve.ran[FIT]:
+        check_own_restarts(student, rng)
+
+
+def check_own_restarts(student, rng):
+    """Only for restarts made by hand. One start misses this optimum 4 times in 10, the best of ten once in 5000."""
+    misses = 0
+    for _ in range(24):
+        X = rng.permutation(np.repeat([3.0, 15, 23, 29], [4, 4, 8, 7]))[:, None]
+        misses += abs(as_array(student.inertia_curve(X, np.array([2])), (1,))[0] - 422.4) > 0.01
+        assert misses < 3, "Your k-means misses the lowest inertia far more often than 10 different starts do."
 
 
 def check_elbow(student, reference, rng, ks, shape, scale=1.0, floor=0.0):
@@ -78,6 +92,7 @@ def test_elbow_plain(student, reference, rng):
         [100, 70, 42, 15, 10],
         [100, 55, 32, 22, 16, 12, 10],
         [200, 120, 85, 60, 41, 32, 25, 19, 14, 10, 7, 5],
+        [*range(300, 69, -10), 68, 67, 66, 65, 64, 63],
     ):
         check_elbow(student, reference, rng, range(1, len(shape) + 1), shape, scale=0.5)
 
@@ -105,6 +120,26 @@ def test_elbow_either_side(student, reference, rng):
         check_elbow(student, reference, rng, np.arange(len(shape)) + rng.integers(2, 6), shape)
 
 
+def test_elbow_bumps_and_ties(student, reference, rng):
+    """The curve may have bumps, and points may be equally far
+
+    The line joins the first and the last point, even if others lie higher or lower. In a tie, return one of the ks.
+    """
+    for shape in (
+        [100, 60, 35, 5, 40],
+        [80, 125, 50, 30, 20, 10],
+        [90, 100, 40, 20, 10],
+        [50, 20, 45, 80, 70],
+        [100, 50, 45, 5, 30],
+        [100, 105, 30, 20, 10],
+    ):
+        check_elbow(student, reference, rng, np.arange(len(shape)) + rng.integers(1, 5), shape)
+    for shape, farthest in (([90, 50, 40, 10, 10], [1, 3]), ([90, 50, 45, 50, 10], [1, 3]), ([30, 20, 10], [0, 1, 2])):
+        ks = np.arange(len(shape)) + rng.integers(2, 6)
+        got = as_array(student.elbow(ks, np.array(shape, dtype=float)), ())
+        assert got in ks[farthest], f"The farthest points are at k = {ks[farthest].tolist()}. Any one of them is right."
+
+
 def test_elbow_any_size(student, reference, rng):
     """Inertias may be integers, tiny or huge
 
@@ -115,7 +150,7 @@ def test_elbow_any_size(student, reference, rng):
         ks, inertias = np.arange(len(shape)) + rng.integers(1, 5), np.array(shape) + rng.integers(1, 30)
         assert_equal(student.elbow(ks, inertias), reference.elbow(ks, inertias))
     check_elbow(student, reference, rng, [2, 3, 4, 5, 6], [100, 60, 25, 15, 10], scale=1e-6)
-    check_elbow(student, reference, rng, [1, 2, 3, 4, 5, 6], [100, 70, 45, 20, 14, 10], scale=1e4, floor=1e9)
+    check_elbow(student, reference, rng, [1, 2, 3, 4, 5, 6], [100, 70, 45, 20, 14, 10], scale=1e4, floor=1e8)
 
 
 def mixed(rng, sizes, d=2, whole=False):
@@ -137,6 +172,35 @@ def with_negative_labels(labels):
     return np.array([-1, 4, -3, 0])[labels]
 
 
+def with_large_labels(labels):
+    return np.array([1256, 999, 1000])[labels]
+
+
+def assert_silhouettes(got, expected, X, labels):
+    """Leaves room for a guard under the root, which matters more the smaller a(i) and b(i) are."""
+    members = labels[:, None] == np.unique(labels)
+    means = np.linalg.norm(X[:, None] - X, axis=2) @ members / members.sum(axis=0)
+    divisors = np.maximum(means[members], np.where(members, np.inf, means).min(axis=1))
+    assert_close(got, expected, rtol=1e-6, atol=3e-7 + 3 * GUARD / divisors.min())
+
+
+def check_samples(student, reference, X, labels):
+    assert_silhouettes(student.silhouette_samples(X, labels), reference.silhouette_samples(X, labels), X, labels)
+
+
+def check_score(student, reference, X, labels):
+    clustered = X[labels != -1], labels[labels != -1]
+    assert_silhouettes(student.silhouette_score(X, labels), reference.silhouette_score(X, labels), *clustered)
+
+
+def check_index(student, reference, X, labels):
+    members = labels == np.unique(labels)[:, None]
+    centroids = members @ X / members.sum(axis=1, keepdims=True)
+    gaps = np.linalg.norm(centroids[:, None] - centroids, axis=2)
+    slack = 3e-7 + 3 * GUARD / gaps[gaps > 0].min()
+    assert_close(student.davies_bouldin(X, labels), reference.davies_bouldin(X, labels), rtol=1e-6, atol=slack)
+
+
 def test_silhouette_samples_plain(student, reference, rng):
     """Two clusters
 
@@ -144,7 +208,7 @@ def test_silhouette_samples_plain(student, reference, rng):
     Divide by the larger of the two.
     """
     for X, labels in (blobs(rng, [2, 2]), blobs(rng, [4, 2], d=3), mixed(rng, [4, 5])):
-        same_score(student.silhouette_samples(X, labels), reference.silhouette_samples(X, labels))
+        check_samples(student, reference, X, labels)
 
 
 def test_silhouette_samples_next_best_cluster(student, reference, rng):
@@ -154,8 +218,8 @@ def test_silhouette_samples_next_best_cluster(student, reference, rng):
     """
     # Seen from cluster 0, cluster 1 has the nearest point and centroid, but cluster 2 the smallest mean distance.
     X, labels = moved(rng, [[0, 0], [0, 1], [2, 0], [-14, 1], [13, 2], [0, 5], [1, 6]], [0, 0, 1, 1, 1, 2, 2])
-    for case in ((X + points(rng, len(X)) / 100, labels), mixed(rng, [3, 2, 5, 4], d=4)):
-        same_score(student.silhouette_samples(*case), reference.silhouette_samples(*case))
+    for case in ((X + points(rng, len(X)) / 100, labels), mixed(rng, [3, 2, 2, 2], d=9)):
+        check_samples(student, reference, *case)
 
 
 def test_silhouette_samples_lone_points(student, reference, rng):
@@ -163,9 +227,9 @@ def test_silhouette_samples_lone_points(student, reference, rng):
 
     A lone point has no a(i), so the formula does not apply to it. It can still be another point's next best cluster.
     """
-    for case in (mixed(rng, [2, 1], d=3), moved(rng, [0, 3, 7, 20, 24, 41], [1, 1, 0, 2, 2, 3])):
+    for case in (mixed(rng, [2, 1], d=3), moved(rng, [0, 3, 7, 20, 24, 41], [1, 1, 0, 2, 2, 3]), mixed(rng, [1, 1])):
         X, labels = case[0].astype(float), case[1]
-        same_score(student.silhouette_samples(X, labels), reference.silhouette_samples(X, labels))
+        check_samples(student, reference, X, labels)
 
 
 def test_silhouette_samples_any_labels(student, reference, rng):
@@ -174,8 +238,8 @@ def test_silhouette_samples_any_labels(student, reference, rng):
     Loop over the labels that really occur. Here -1 is a cluster like any other.
     """
     X, labels = mixed(rng, [2, 3, 2])
-    for renamed in (with_gaps(rng, labels), with_negative_labels(labels), np.where(labels == 1, -1, 0)):
-        same_score(student.silhouette_samples(X, renamed), reference.silhouette_samples(X, renamed))
+    for renamed in (with_large_labels(labels), with_negative_labels(labels), np.where(labels == 1, -1, 0)):
+        check_samples(student, reference, X, renamed)
 
 
 def test_silhouette_samples_any_rows(student, reference, rng):
@@ -185,8 +249,10 @@ def test_silhouette_samples_any_rows(student, reference, rng):
     """
     X, labels = mixed(rng, [3, 3], whole=True)
     twins = moved(rng, [[0, 0], [0, 0], [1, 3], [1, 3], [6, 5], [9, 1], [9, 1]], [0, 0, 0, 1, 1, 2, 2])
-    for case in ((X, labels), twins, (X / 100, labels), (X * 1e6, labels), (X + 1e6, labels)):
-        same_score(student.silhouette_samples(*case), reference.silhouette_samples(*case))
+    # One point lies on top of a whole other cluster, so its b(i) is 0.
+    covered = moved(rng, [0, 0, 0, 4, 9, 11], [0, 0, 1, 1, 2, 2])
+    for case in ((X, labels), twins, covered, (X / 100, labels), (X * 1e10, labels), (X + 1e6, labels)):
+        check_samples(student, reference, *case)
 
 
 def test_silhouette_score_plain(student, reference, rng):
@@ -195,8 +261,9 @@ def test_silhouette_score_plain(student, reference, rng):
     Every point has the same weight, whatever the size of its cluster and the sign of its s(i).
     """
     negative = moved(rng, [0, 1, 9, 11, 23], [0, 1, 0, 1, 0])
-    for X, labels in (blobs(rng, [2, 3]), negative, mixed(rng, [2, 6, 3], d=3)):
-        same_score(student.silhouette_score(X, labels), reference.silhouette_score(X, labels))
+    many, groups = mixed(rng, [2, 6, 3], d=3)
+    for X, labels in (blobs(rng, [2, 3]), negative, (many * 1000, groups)):
+        check_score(student, reference, X, labels)
 
 
 def test_silhouette_score_noise(student, reference, rng):
@@ -206,8 +273,10 @@ def test_silhouette_score_noise(student, reference, rng):
     """
     between = moved(rng, [0, 2, 6, 13, 16], [0, 0, -1, 1, 1])
     X, labels = mixed(rng, [6, 2, 3, 2], d=3)
-    for case in (between, (X, labels - 1)):
-        same_score(student.silhouette_score(*case), reference.silhouette_score(*case))
+    # The only noise is row 0, and it has a twin in a cluster.
+    first = np.array([[3], [0], [3], [9], [14]]) + rng.integers(-9, 10), np.array([-1, 0, 0, 1, 1])
+    for case in (between, first, (X, labels - 1)):
+        check_score(student, reference, *case)
 
 
 def test_silhouette_score_lone_points_and_gaps(student, reference, rng):
@@ -217,8 +286,10 @@ def test_silhouette_score_lone_points_and_gaps(student, reference, rng):
     """
     X, labels = blobs(rng, [3, 1, 2])
     noisy = moved(rng, [0, 0, 3, 7, 12, 20, 25, 31], [4, 4, 4, 9, -1, 0, 0, -1])
-    for case in ((X, with_gaps(rng, labels)), noisy):
-        same_score(student.silhouette_score(*case), reference.silhouette_score(*case))
+    # Only one cluster has more than one point. Its middle point has a(i) = b(i).
+    balanced = moved(rng, [0, 4, 6, 7, 30], [255, 255, 255, 999, 1])
+    for case in ((X, with_gaps(rng, labels)), noisy, balanced):
+        check_score(student, reference, *case)
 
 
 def test_davies_bouldin_plain(student, reference, rng):
@@ -228,7 +299,7 @@ def test_davies_bouldin_plain(student, reference, rng):
     """
     for sizes, d in (([2, 3], 2), ([5, 3], 3), ([4, 4], 1)):
         X, labels = blobs(rng, sizes, d, spread=1.2)
-        same_score(student.davies_bouldin(X, labels), reference.davies_bouldin(X, labels))
+        check_index(student, reference, X, labels)
 
 
 def test_davies_bouldin_worst_rival(student, reference, rng):
@@ -239,7 +310,7 @@ def test_davies_bouldin_worst_rival(student, reference, rng):
     # Cluster 1 is nearest to cluster 0, but the wide cluster 2 is its worst rival.
     X, labels = moved(rng, [[0, 0], [1, 0], [6, 0], [6, 1], [15, -9], [16, 9], [18, 1]], [0, 0, 1, 1, 2, 2, 2])
     for case in ((X + points(rng, len(X)) / 100, labels), blobs(rng, [2, 6, 3, 4, 3], d=3, spread=1.2)):
-        same_score(student.davies_bouldin(*case), reference.davies_bouldin(*case))
+        check_index(student, reference, *case)
 
 
 def test_davies_bouldin_any_labels(student, reference, rng):
@@ -248,8 +319,8 @@ def test_davies_bouldin_any_labels(student, reference, rng):
     Loop over the labels that really occur. Here -1 is a cluster like any other.
     """
     X, labels = blobs(rng, [2, 3, 2], spread=1.2)
-    for renamed in (with_gaps(rng, labels), with_negative_labels(labels)):
-        same_score(student.davies_bouldin(X, renamed), reference.davies_bouldin(X, renamed))
+    for renamed in (with_large_labels(labels), with_negative_labels(labels)):
+        check_index(student, reference, X, renamed)
 
 
 def test_davies_bouldin_any_rows(student, reference, rng):
@@ -260,8 +331,12 @@ def test_davies_bouldin_any_rows(student, reference, rng):
     rows = [[0, 0], [0, 0], [2, 5], [9, 4], [12, 8], [13, 4], [4, -7]]
     X, labels = moved(rng, rows, [0, 0, 0, 1, 1, 1, 2])
     wide, groups = blobs(rng, [1, 2, 1], d=5)
-    for case in ((X, labels), (wide, groups), (X / 100, labels), (X * 1000, labels)):
-        same_score(student.davies_bouldin(*case), reference.davies_bouldin(*case))
+    # Equal spreads, centroids that share a coordinate, and two lone points whose R is 0.
+    grid = moved(rng, [[0, -1], [0, 1], [5, -1], [5, 1], [5, 9], [-7, 0]], [0, 0, 1, 1, 2, 3])
+    # Wide clusters with close centroids: R is far above 1.
+    nested = moved(rng, [-90, 91, -40, 42, 0], [0, 0, 1, 1, 2])
+    for case in ((X, labels), (wide, groups), grid, nested, mixed(rng, [1, 1]), (X / 100, labels), (X * 1e10, labels)):
+        check_index(student, reference, *case)
 
 
 def check_best_k(student, reference, rng, rows, labelings):
@@ -287,6 +362,8 @@ def test_best_k_plain(student, reference, rng):
     rows = [[6, 16], [9, 18], [7, 4], [13, 12], [9, 7], [3, 14], [2, 1], [0, 18]]
     disputed = {2: [0, 0, 0, 0, 0, 0, 1, 0], 3: [1, 1, 0, 0, 0, 2, 0, 2], 4: [2, 3, 0, 0, 0, 2, 1, 2]}
     check_best_k(student, reference, rng, rows, disputed)
+    # The winner has a lone point.
+    check_best_k(student, reference, rng, [0, 1, 2, 20, 21, 45], {2: [0, 0, 0, 1, 1, 1], 3: [0, 0, 0, 1, 1, 2]})
 
 
 def test_best_k_any_keys(student, reference, rng):
@@ -296,8 +373,10 @@ def test_best_k_any_keys(student, reference, rng):
     """
     rows, k = [0, 1, 10, 11, 22, 24], int(rng.integers(6, 12))
     check_best_k(student, reference, rng, rows, {5: [0, 1, 2, 3, 4, 4]})
-    check_best_k(student, reference, rng, rows, {3: PAIRS[3], 4: PAIRS[4], 2: PAIRS[2]})
+    check_best_k(student, reference, rng, rows, {4: PAIRS[4], 2: PAIRS[2], 3: PAIRS[3]})
     check_best_k(student, reference, rng, rows, {k + 4: PAIRS[2], 4: PAIRS[4], k: PAIRS[3]})
+    for winner in (0, 1, 300):
+        check_best_k(student, reference, rng, rows, {winner: PAIRS[3], 2: PAIRS[2]})
 
 
 def test_best_k_noise(student, reference, rng):
@@ -318,6 +397,9 @@ def test_best_k_noise(student, reference, rng):
     rows = [0, 1, 4, 5, 40, 41, 20, 21]
     labelings = {2: [0, 0, 0, 0, 1, 1, 0, 0], 4: [0, 0, 1, 1, 2, 2, 3, 3], 3: [0, 0, 1, 2, 2, 2, -1, -1]}
     check_best_k(student, reference, rng, rows, labelings)
+    # The winner is mostly noise.
+    rows = [0, 1, 5, 8, 12, 15, 18, 22, 23]
+    check_best_k(student, reference, rng, rows, {3: [0, 0, 0, 1, 1, 1, 2, 2, 2], 2: [0, 0, -1, -1, -1, -1, -1, 1, 1]})
 
 
 def test_best_k_low_and_close_scores(student, reference, rng):
@@ -334,3 +416,6 @@ def test_best_k_low_and_close_scores(student, reference, rng):
     # 0.5249 and 0.5253: scaling X, or weighting the clusters equally, tips the balance.
     rows = [[16, 7], [17, 1], [4, 17], [5, 2], [11, 1], [3, 11], [7, 1], [17, 2]]
     check_best_k(student, reference, rng, rows, {2: [0, 0, 1, 0, 0, 1, 0, 0], 4: [0, 3, 2, 1, 1, 2, 1, 3]})
+    X, worse, best = moved(rng, [0, 1, 10, 11, 22, 24], PAIRS[2], PAIRS[3])
+    got = as_array(student.best_k(X, {2: worse, 3: best, 7: best}), ())
+    assert got in (3, 7), "The keys 3 and 7 share the highest score. Either is right."

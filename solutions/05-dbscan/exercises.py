@@ -42,10 +42,12 @@ EXERCISES["region_query"] = Exercise(
 )
 
 EXERCISES["core_points"] = Exercise(
-    examples=[*SETTINGS, (SEVEN, 2.0, 5)], same=assert_equal, ready_made=DENSITY_CLUSTERING
+    examples=[*SETTINGS, (SEVEN, 2.0, 5), (TWINS, 1.8, 5)], same=assert_equal, ready_made=DENSITY_CLUSTERING
 )
 
-EXERCISES["point_types"] = Exercise(examples=SETTINGS, same=assert_equal, ready_made=DENSITY_CLUSTERING)
+EXERCISES["point_types"] = Exercise(
+    examples=[*SETTINGS, (np.array([[1], [0], [2], [5]]), 1.5, 3)], same=assert_equal, ready_made=DENSITY_CLUSTERING
+)
 
 EXERCISES["dbscan"] = Exercise(examples=SETTINGS, same=same_clusters, ready_made=DENSITY_CLUSTERING, picture="labels")
 

@@ -81,6 +81,12 @@ def region_query_two_features(X: np.ndarray, i: int, eps: float) -> np.ndarray:
     return np.flatnonzero(_distances(X[:, :2])[i] <= eps)
 
 
+@mistake("region_query", "drops-copies")
+def region_query_drops_copies(X: np.ndarray, i: int, eps: float) -> np.ndarray:
+    """Your result leaves out other rows that are equal to row i. Is a distance of 0 within eps?"""
+    return np.append(region_query_without_itself_or_copies(X, i, eps), i)
+
+
 @mistake("core_points", "one-too-few")
 def core_points_one_too_few(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     """Points with exactly min_samples in their neighbourhood are missing. Does a point count itself, and is reaching
@@ -123,6 +129,18 @@ def core_points_exact_count(X: np.ndarray, eps: float, min_samples: int) -> np.n
 def core_points_counts(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     """Your result holds the sizes of the neighbourhoods. Which of them are large enough?"""
     return (_distances(X) <= eps).sum(axis=1)
+
+
+@mistake("core_points", "copies-count-once")
+def core_points_copies_count_once(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """Equal rows count as one point in your neighbourhoods. What does a set do with copies?"""
+    return np.array([len(np.unique(X[near], axis=0)) >= min_samples for near in _distances(X) <= eps])
+
+
+@mistake("core_points", "neighbour-missing")
+def core_points_neighbour_missing(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """You look up neighbour number min_samples. What if `X` has fewer rows than that?"""
+    return np.sort(_distances(X), axis=1)[:, min_samples - 1] <= eps
 
 
 @mistake("point_types", "any-neighbour")
@@ -195,6 +213,31 @@ def point_types_strictly_inside_for_border(X: np.ndarray, eps: float, min_sample
 def point_types_no_noise(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     """Every row that is not a core point is a border point in your result. What must a border point have within eps?"""
     return np.where(core_points(X, eps, min_samples), "core", "border")
+
+
+@mistake("point_types", "border-spreads")
+def point_types_border_spreads(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """A row next to a border point becomes a border point too in your result. What kind of neighbour does it need?"""
+    core = core_points(X, eps, min_samples)
+    reached = core.copy()
+    for i, near in enumerate(_distances(X) <= eps):
+        reached[i] = reached[near].any()
+    return _types(core, reached)
+
+
+@mistake("point_types", "row-zero-ignored")
+def point_types_row_zero_ignored(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """You miss border points whose only core point is row 0. Does `any` look at indices, or at True and False?"""
+    core = core_points(X, eps, min_samples)
+    return _types(core, (_distances(X) <= eps)[:, 1:] @ core[1:])
+
+
+@mistake("point_types", "nearest-only")
+def point_types_nearest_only(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """You ask only whether a row's nearest neighbour is a core point. What about the others within eps?"""
+    core, distances = core_points(X, eps, min_samples), _distances(X)
+    np.fill_diagonal(distances, np.inf)
+    return _types(core, core[distances.argmin(axis=1)] & (distances.min(axis=1) <= eps))
 
 
 @mistake("dbscan", "border-spreads")
@@ -278,6 +321,22 @@ def dbscan_anyone_starts(X: np.ndarray, eps: float, min_samples: int) -> np.ndar
     return _grow(near, np.ones_like(core), core)
 
 
+@mistake("dbscan", "border-merges")
+def dbscan_border_merges(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """Two clusters that share a border point become one in your result. Which points may link clusters?"""
+    near = _distances(X) <= eps
+    core = core_points(X, eps, min_samples)
+    return _grow(near & (core | core[:, None]), core, np.ones_like(core))
+
+
+@mistake("dbscan", "small-clusters-dropped")
+def dbscan_small_clusters_dropped(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """A cluster with fewer than min_samples points becomes noise in your result. Can a core point be noise?"""
+    core = core_points(X, eps, min_samples)
+    labels = _grow(_distances(X) <= eps, core, core)
+    return np.where((labels[:, None] == labels).sum(axis=1) >= min_samples, labels, -1)
+
+
 @mistake("k_distances", "counts-itself")
 def k_distances_counts_itself(X: np.ndarray, k: int) -> np.ndarray:
     """Your result is for neighbour k - 1. What stands first when you sort a row's distances?"""
@@ -324,3 +383,15 @@ def k_distances_integer_result(X: np.ndarray, k: int) -> np.ndarray:
 def k_distances_row_k(X: np.ndarray, k: int) -> np.ndarray:
     """Your result holds the distances to row number k. How do you find each row's k-th nearest row?"""
     return np.sort(_distances(X)[:, k])
+
+
+@mistake("k_distances", "equal-results-dropped")
+def k_distances_equal_results_dropped(X: np.ndarray, k: int) -> np.ndarray:
+    """Your result holds each value only once, as `np.unique` or a set gives it. How many values should there be?"""
+    return np.unique(np.sort(_distances(X), axis=1)[:, k])
+
+
+@mistake("k_distances", "one-too-far")
+def k_distances_one_too_far(X: np.ndarray, k: int) -> np.ndarray:
+    """Your result is for neighbour k + 1. Once the row itself is left out, at which position is the nearest one?"""
+    return np.sort(np.sort(_distances(X), axis=1)[:, k + 1])

@@ -14,6 +14,8 @@ from autograder.selfcheck.compare import as_integers, assert_close, assert_equal
 COMET = [-0.45, -0.3, 0, 0.9, 1.8, 2.95]
 # With min_samples 4: a border point in the middle, within reach of the only core point of two clusters.
 BRIDGE = [-0.45, -0.3, 0, 0.9, 1.8, 2.1, 2.25]
+# With min_samples 4: border points of two different clusters are each other's nearest neighbours.
+RIVALS = [-0.45, -0.3, 0, 0.9, 1.4, 2.3, 2.6, 2.75]
 
 
 def scene(rng, positions, d=2, shuffle=True):
@@ -52,6 +54,26 @@ def near_the_edge(rng):
     return X, eps + 0.001
 
 
+def edge_cases(rng):
+    """Rows and eps: on the edge, just short of it, a hair either side of it at two scales, and with copies."""
+    X, eps = on_the_edge(rng)
+    close, reach = near_the_edge(rng)
+    return (X, int(eps)), (X, eps - 0.001), (close, reach), (close / 3e4, reach / 3e4), (X[[3, 0, 3, 2, 3, 2]], eps)
+
+
+def crosses(rng):
+    """With eps 1.2 and min_samples 5, row 0 is a core point that shares each of its neighbours with another cluster."""
+    arm = np.array([[2, 0], [1, 0], [3, 0], [2, 1], [2, -1]])
+    return np.vstack([[0, 0], arm, -arm, arm[:, ::-1], -arm[:, ::-1]]) + whole_points(rng, 1)
+
+
+def small_settings(rng):
+    """A single row that is noise, min_samples equal to n with an eps between whole numbers, and min_samples 2."""
+    X = np.array([[0, 0], [1, 1], [2, 2], [5, 0]]) + whole_points(rng, 1)
+    close, reach = near_the_edge(rng)
+    return (X[:1], 1.5, 2), (X[:3], 1.5, 3), (close / 3e4, reach / 3e4, 2)
+
+
 def assert_dbscan(got, reference, X, eps, min_samples):
     """The reference's clusters, except that a border point may join any cluster that reaches it."""
     labels = as_integers(got, (len(X),))
@@ -63,6 +85,7 @@ def assert_dbscan(got, reference, X, eps, min_samples):
         if len(hosts):
             expected[i] = expected[hosts[0]]
     same_clusters(got, expected)
+    assert labels.min() >= -1, "The number of a cluster must be 0 or more."
 
 
 def test_region_in_the_plane(student, reference, rng):
@@ -75,6 +98,8 @@ def test_region_in_the_plane(student, reference, rng):
     X, eps = cloud(rng, 15, 2, 4)
     for i in (0, 14):
         assert_same_set(student.region_query(X, i, eps), reference.region_query(X, i, eps))
+    X, eps = scene(rng, heaps(rng, [20, 280]), shuffle=False)
+    assert_same_set(student.region_query(X, 299, eps), reference.region_query(X, 299, eps))
 
 
 def test_region_at_exactly_eps(student, reference, rng):
@@ -86,7 +111,10 @@ def test_region_at_exactly_eps(student, reference, rng):
     for rows, i, radius in ((X, 0, eps), (X, 1, eps), (X, 1, eps - 0.001)):
         assert_same_set(student.region_query(rows, i, radius), reference.region_query(rows, i, radius))
     X, eps = near_the_edge(rng)
-    assert_same_set(student.region_query(X, 0, eps), reference.region_query(X, 0, eps))
+    for rows, radius in ((X, eps), (X / 3e4, eps / 3e4)):
+        assert_same_set(student.region_query(rows, 0, radius), reference.region_query(rows, 0, radius))
+    X = crosses(rng)[:6]
+    assert_same_set(student.region_query(X, 2, 1.5), reference.region_query(X, 2, 1.5))
 
 
 def test_region_with_copies_and_loners(student, reference, rng):
@@ -95,7 +123,7 @@ def test_region_with_copies_and_loners(student, reference, rng):
     Each index appears once. Equal rows have different indices, and a distance of 0 is within eps.
     """
     X, eps = scene(rng, [0, 3, 0.5, 0, 0.5, 0], shuffle=False)
-    for rows, i in ((X, 3), (X, 1), (X[:1], 0)):
+    for rows, i in ((X, 3), (X, 1), (X[:1], 0), (X[[0, 3]], 1)):
         assert_same_set(student.region_query(rows, i, eps), reference.region_query(rows, i, eps))
 
 
@@ -124,7 +152,7 @@ def test_core_counts_itself(student, reference, rng):
 
     A point is in its own neighbourhood, once. Being next to a core point does not make it a core point.
     """
-    for X, eps, m in ((*scene(rng, heaps(rng, [3, 2])), 3), (*scene(rng, COMET), 4), (*cloud(rng, 20, 2, 4), 5)):
+    for X, eps, m in ((*scene(rng, heaps(rng, [3, 2])), 3), (*scene(rng, COMET), 4), (*cloud(rng, 14, 2, 4), 5)):
         assert_equal(student.core_points(X, eps, m), reference.core_points(X, eps, m))
 
 
@@ -133,8 +161,7 @@ def test_core_at_exactly_eps_and_with_copies(student, reference, rng):
 
     The edge of the circle belongs to the neighbourhood. Equal rows are separate points. Do not round distances.
     """
-    X, eps = on_the_edge(rng)
-    for rows, radius in ((X, eps), near_the_edge(rng), (X[[3, 0, 3, 2, 3, 2]], eps)):
+    for rows, radius in edge_cases(rng):
         assert_equal(student.core_points(rows, radius, 3), reference.core_points(rows, radius, 3))
 
 
@@ -143,9 +170,15 @@ def test_core_with_any_settings(student, reference, rng):
 
     With min_samples 1 every row is a core point. If it exceeds the number of rows, none is. Use all the features.
     """
-    X, eps = scene(rng, COMET, 6)
+    X, eps = scene(rng, COMET, 9)
     line, reach = scene(rng, heaps(rng, [2, 1]), 1)
-    for args in ((line, reach, 1), (line, reach * 9, 4), (line[:1], reach, 1), (X / 1000, eps / 1000, 4)):
+    for args in (
+        (line, reach, 1),
+        (line, reach * 9, 4),
+        (line[:1], reach, 1),
+        (X / 1000, eps / 1000, 4),
+        *small_settings(rng),
+    ):
         assert_equal(student.core_points(*args), reference.core_points(*args))
 
 
@@ -157,7 +190,7 @@ def test_types_core_border_and_noise(student, reference, rng):
     for X, eps, m in (
         (*scene(rng, [0, 0.9, 1.8, 2.95]), 3),
         (*scene(rng, heaps(rng, [6, 7])), 7),
-        (*cloud(rng, 20, 2, 3), 4),
+        (*cloud(rng, 14, 2, 3), 4),
     ):
         assert_equal(student.point_types(X, eps, m), reference.point_types(X, eps, m))
 
@@ -168,7 +201,9 @@ def test_types_border_needs_a_core_point(student, reference, rng):
     A row whose neighbours are all border points or noise is noise. The core point may come earlier or later in X.
     """
     X, eps = scene(rng, COMET, shuffle=False)
-    for rows, radius in ((X, eps), (X[::-1], eps), scene(rng, [*BRIDGE, 5, 5.3, 5.6])):
+    # The only core point comes first, then last.
+    first, last = X[[2, 0, 1, 3, 4, 5]], X[[5, 4, 3, 1, 0, 2]]
+    for rows, radius in ((first, eps), (last, eps), scene(rng, [*BRIDGE, 5, 5.3, 5.6]), scene(rng, RIVALS)):
         assert_equal(student.point_types(rows, radius, 4), reference.point_types(rows, radius, 4))
 
 
@@ -177,8 +212,7 @@ def test_types_at_exactly_eps_and_with_copies(student, reference, rng):
 
     The edge of the circle counts for border points too. Equal rows are separate points. Do not round distances.
     """
-    X, eps = on_the_edge(rng)
-    for rows, radius in ((X, eps), near_the_edge(rng), (X[[3, 0, 3, 2, 3, 2]], eps)):
+    for rows, radius in edge_cases(rng):
         assert_equal(student.point_types(rows, radius, 3), reference.point_types(rows, radius, 3))
 
 
@@ -187,9 +221,15 @@ def test_types_with_any_settings(student, reference, rng):
 
     Without core points everything is noise. With min_samples 1 every row is a core point. Use all the features.
     """
-    X, eps = scene(rng, COMET, 6)
+    X, eps = scene(rng, COMET, 9)
     line, reach = scene(rng, heaps(rng, [2, 1]), 1)
-    for args in ((line, reach, 1), (line, reach * 9, 4), (line[:1], reach, 2), (X / 1000, eps / 1000, 4)):
+    for args in (
+        (line, reach, 1),
+        (line, reach * 9, 4),
+        (line[:1], reach, 1),
+        (X / 1000, eps / 1000, 4),
+        *small_settings(rng),
+    ):
         assert_equal(student.point_types(*args), reference.point_types(*args))
 
 
@@ -208,9 +248,11 @@ def test_dbscan_follows_chains(student, reference, rng):
 
     The neighbours of a core point may be core points too. Keep going until nobody new joins, in any row order.
     """
-    chain, reach = scene(rng, [0, 4.5, 0.9, 3.6, 1.8, 2.7, 5.65], shuffle=False)
-    two_chains = scene(rng, np.append(0.9 * np.arange(17), 15.55 + 0.9 * np.arange(6)))
-    for X, eps, m in ((chain, reach, 2), (*two_chains, 3), (*cloud(rng, 25, 2, 2), 3)):
+    chain, reach = scene(rng, [0, 4.5, 0.9, 3.6, 1.8, 5.65, 2.7], shuffle=False)
+    # Row 0 is at one end and the rest run towards it, so a pass over the rows carries its label just one step.
+    steps = np.array([1, 0, *range(25, 1, -1)])
+    two_chains = scene(rng, np.append(0.9 * steps, 23.65 + 0.9 * rng.permutation(4)), shuffle=False)
+    for X, eps, m in ((chain, reach, 2), (*two_chains, 3), (*cloud(rng, 16, 2, 2), 3)):
         assert_dbscan(student.dbscan(X, eps, m), reference, X, eps, m)
 
 
@@ -220,10 +262,12 @@ def test_dbscan_border_points(student, reference, rng):
     A row that looked like noise at first can still join a cluster later. Only core points pass a cluster on.
     """
     comet, reach = scene(rng, COMET, shuffle=False)
-    # Border points of two different clusters are each other's nearest neighbours.
-    rivals = [-0.45, -0.3, 0, 0.9, 1.4, 2.3, 2.6, 2.75]
-    for X, eps in ((comet, reach), (comet[::-1], reach), scene(rng, BRIDGE), scene(rng, rivals)):
+    first, last = comet[[2, 0, 1, 3, 4, 5]], comet[[5, 4, 3, 1, 0, 2]]
+    for X, eps in ((first, reach), (last, reach), scene(rng, BRIDGE), scene(rng, RIVALS)):
         assert_dbscan(student.dbscan(X, eps, 4), reference, X, eps, 4)
+    # Whether the first or the last cluster keeps a shared point, one of these leaves a cluster of one.
+    for X in (crosses(rng), crosses(rng)[::-1]):
+        assert_dbscan(student.dbscan(X, 1.2, 5), reference, X, 1.2, 5)
 
 
 def test_dbscan_at_exactly_eps_and_with_copies(student, reference, rng):
@@ -231,8 +275,9 @@ def test_dbscan_at_exactly_eps_and_with_copies(student, reference, rng):
 
     The edge of the circle belongs to the neighbourhood. Equal rows are separate points. Do not round distances.
     """
-    X, eps = on_the_edge(rng)
-    for rows, radius, m in ((X, eps, 3), (X, eps, 2), (*near_the_edge(rng), 3), (X[[3, 0, 3, 2, 3, 2]], eps, 3)):
+    # Both copies of the last row are border points.
+    copies = scene(rng, [0, 0, 0, 0.8, 1.6, 1.6])
+    for rows, radius, m in (*((*case, 3) for case in edge_cases(rng)), (*on_the_edge(rng), 2), (*copies, 4)):
         assert_dbscan(student.dbscan(rows, radius, m), reference, rows, radius, m)
 
 
@@ -241,15 +286,21 @@ def test_dbscan_with_any_settings(student, reference, rng):
 
     Without core points everything is -1. With min_samples 1 even a lonely row is a cluster. Use all the features.
     """
-    X, eps = scene(rng, COMET, 6)
-    line, reach = scene(rng, heaps(rng, [2, 1, 1]), 1)
-    for args in ((line, reach, 1), (line, reach * 9, 5), (line[:1], reach, 1), (X / 1000, eps / 1000, 4)):
+    X, eps = scene(rng, COMET, 9)
+    line, reach = scene(rng, heaps(rng, [2] + [1] * 11), 1)
+    for args in (
+        (line, reach, 1),
+        (line[:4], reach * 30, 5),
+        (line[:1], reach, 1),
+        (X / 1000, eps / 1000, 4),
+        *small_settings(rng),
+    ):
         assert_dbscan(student.dbscan(*args), reference, *args)
 
 
 def assert_distances(got, expected):
-    # The tolerance leaves room for a tiny guard under the root.
-    assert_close(got, expected, atol=2e-6)
+    # The tolerance leaves room for a guard of 1e-8 under the root.
+    assert_close(got, expected, atol=np.hypot(expected, 1e-4) - expected + 2e-8)
 
 
 def test_k_distances_sorted(student, reference, rng):
@@ -258,7 +309,7 @@ def test_k_distances_sorted(student, reference, rng):
     There are two sorts: one to find each row's k-th neighbour, and one for the result. A row is not its own neighbour.
     """
     small, _ = scene(rng, [3.1, 0, 0.4, 1.3], shuffle=False)
-    for X, k in ((small, 2), (points(rng, 8), 3), (points(rng, 20), 5)):
+    for X, k in ((small, 2), (points(rng, 8), 3), (points(rng, 30), 22)):
         assert_distances(student.k_distances(X, k), reference.k_distances(X, k))
 
 
@@ -272,6 +323,7 @@ def test_k_distances_for_any_k(student, reference, rng):
         (points(rng, 5, 1), 4),
         (points(rng, 4, 4) + 500, 1),
         (points(rng, 5, 7) / 100, 3),
+        (points(rng, 3) * 1e10, 2),
     ):
         assert_distances(student.k_distances(X, k), reference.k_distances(X, k))
 
@@ -292,5 +344,5 @@ def test_k_distances_with_copies(student, reference, rng):
     Leave out the row itself, but not every distance of 0.
     """
     rows = whole_points(rng, 4).astype(float)
-    for X, k in ((rows[[0, 1, 0, 2]], 1), (rows[[0, 1, 0, 2, 3, 0, 1]], 2)):
+    for X, k in ((rows[[0, 1, 0, 2]], 1), (rows[[0, 1, 0, 2, 3, 0, 1]], 2), (rows[[1, 1, 1]], 2)):
         assert_distances(student.k_distances(X, k), reference.k_distances(X, k))

@@ -23,7 +23,9 @@ EXERCISES = {
             (THREE, THREE[1:], "single"),
         ],
     ),
-    "ward_distance": Exercise(examples=[(LEFT, RIGHT), (THREE, TWO), (np.array([[1, 2, 3]]), np.array([[3, 5, 9]]))]),
+    "ward_distance": Exercise(
+        examples=[(LEFT, RIGHT), (THREE, TWO), (THREE, TWO[:1]), (np.array([[1, 2, 3]]), np.array([[3, 5, 9]]))]
+    ),
     "closest_pair": Exercise(
         examples=[
             (np.abs(LINE - LINE.T),),
@@ -45,6 +47,7 @@ EXERCISES = {
     ),
     "cut_tree": Exercise(
         examples=[
+            (LINE_TREE, 1),
             (LINE_TREE, 2),
             (LINE_TREE, 3),
             (LINE_TREE, 5),

@@ -108,6 +108,18 @@ def linkage_manhattan(A: np.ndarray, B: np.ndarray, method: str) -> float:
     return summary(np.abs(A[:, None] - B).sum(axis=2), method)
 
 
+@mistake("linkage_distance", "equal-distances-once")
+def linkage_equal_distances_once(A: np.ndarray, B: np.ndarray, method: str) -> float:
+    """Your average counts equal distances only once, as a set does. How many pairs should it run over?"""
+    return summary(np.unique(all_pairs(A, B)), method)
+
+
+@mistake("linkage_distance", "half-the-pairs")
+def linkage_half_the_pairs(A: np.ndarray, B: np.ndarray, method: str) -> float:
+    """You skip row i of A with row j of B when j is below i. With two different clusters, is any pair seen twice?"""
+    return summary(all_pairs(A, B)[np.triu_indices(len(A), m=len(B))], method)
+
+
 @mistake("ward_distance", "no-square-root")
 def ward_no_square_root(A: np.ndarray, B: np.ndarray) -> float:
     """You multiply by the whole fraction with the sizes. What does the formula do to that fraction first?"""
@@ -156,6 +168,18 @@ def ward_missing_brackets(A: np.ndarray, B: np.ndarray) -> float:
     return np.sqrt(3 * len(B)) * gap(A, B)
 
 
+@mistake("ward_distance", "floor-division")
+def ward_floor_division(A: np.ndarray, B: np.ndarray) -> float:
+    """Your fraction with the sizes is rounded down to a whole number. What is the difference between / and //?"""
+    return np.sqrt(int(weight(len(A), len(B)))) * gap(A, B)
+
+
+@mistake("ward_distance", "one-point-shortcut")
+def ward_one_point_shortcut(A: np.ndarray, B: np.ndarray) -> float:
+    """You leave out the sizes as soon as one cluster is a single point. For which sizes is the fraction really 1?"""
+    return gap(A, B) * (1 if min(len(A), len(B)) == 1 else np.sqrt(weight(len(A), len(B))))
+
+
 @mistake("closest_pair", "diagonal-included")
 def closest_diagonal_included(D: np.ndarray) -> object:
     """Your result lies on the diagonal, where every entry is 0. Can a cluster merge with itself?"""
@@ -196,6 +220,23 @@ def closest_last_row_missed(D: np.ndarray) -> object:
 def closest_first_row_only(D: np.ndarray) -> object:
     """Your result is the nearest neighbour of row 0. Must the closest pair include row 0?"""
     return best_of(D, ((0, j) for j in range(1, len(D))))
+
+
+@mistake("closest_pair", "found-by-value")
+def closest_found_by_value(D: np.ndarray) -> object:
+    """You find the smallest distance, then look for it in the whole matrix. Where do you find it first if it is 0?"""
+    return np.argwhere(closest_distance_returned(D) == D)[0]
+
+
+@mistake("closest_pair", "fixed-large-number")
+def closest_fixed_large_number(D: np.ndarray) -> object:
+    """For huge distances your result lies on the diagonal. Which value is larger than every possible distance?"""
+    return np.unravel_index((D + 1e9 * np.eye(len(D))).argmin(), D.shape)
+
+
+@mistake("closest_pair", "fixed-large-number")
+def closest_fixed_large_number_variant(D: np.ndarray) -> object:
+    return np.unravel_index((D + 9999 * np.eye(len(D))).argmin(), D.shape)
 
 
 @mistake("agglomerate", "positions-not-ids")
@@ -266,6 +307,19 @@ def agglomerate_last_merge_missing(X: np.ndarray, method: str) -> np.ndarray:
     return build(X, rule(method))[:-1]
 
 
+@mistake("agglomerate", "average-of-averages")
+def agglomerate_average_of_averages(X: np.ndarray, method: str) -> np.ndarray:
+    """For "average" you take the plain mean of the two old distances. Should a large part count like a small one?"""
+    if method != "average":
+        return build(X, rule(method))
+    shares, D, Z = dict(enumerate(np.eye(len(X)))), all_pairs(X, X), []
+    for new in range(len(X), 2 * len(X) - 1):
+        height, a, b = min((shares[a] @ D @ shares[b], a, b) for a, b in combinations(shares, 2))
+        shares[new] = (shares.pop(a) + shares.pop(b)) / 2
+        Z.append([a, b, height, np.count_nonzero(shares[new])])
+    return np.array(Z)
+
+
 @mistake("cut_tree", "one-merge-too-few")
 def cut_one_merge_too_few(Z: np.ndarray, k: int) -> np.ndarray:
     """You get k + 1 clusters, so one merge is missing. How many points belong to a matrix with len(Z) rows?"""
@@ -309,3 +363,9 @@ def cut_unmerged_share_a_label(Z: np.ndarray, k: int) -> np.ndarray:
     """All points that have not merged yet share one label in your result. How many clusters are they?"""
     labels = replay(Z, len(Z) + 1 - k, len(Z) + 1)
     return np.where(labels > len(Z), labels, 0)
+
+
+@mistake("cut_tree", "empty-slice")
+def cut_empty_slice(Z: np.ndarray, k: int) -> np.ndarray:
+    """For k = 1 you carry out no merge at all. Which rows does a slice that ends at -0 hold?"""
+    return replay(Z, len(Z[: 1 - k]), len(Z) + 1)

@@ -8,8 +8,22 @@ from generators import points, whole_points
 
 from autograder.selfcheck.compare import as_array, as_integers, assert_close, assert_same_partition
 
-# Covers a tiny guard under a square root, and the rounding of dot-product distances near 0.
-SLACK = 2e-6
+
+def slack(distance):
+    """Covers a guard of 1e-8 under a square root, even after Ward's factor, and dot-product distances near 0."""
+    return math.hypot(distance, 3e-4) - distance + 1e-7
+
+
+def check_linkage(student, reference, A, B, method):
+    expected = reference.linkage_distance(A, B, method)
+    # A guard adds most to the closest pair, which is part of an average too.
+    closest = reference.linkage_distance(A, B, "single")
+    assert_close(student.linkage_distance(A, B, method), expected, atol=slack(closest))
+
+
+def check_ward(student, reference, A, B):
+    expected = reference.ward_distance(A, B)
+    assert_close(student.ward_distance(A, B), expected, atol=slack(expected))
 
 
 def two_clusters(rng, size_a, size_b, d=2):
@@ -57,13 +71,14 @@ def assert_valid_tree(got, X, method):
     n, rows = len(X), X.tolist()
     sizes = dict.fromkeys(range(n), 1)
     distances = {(a, b): math.dist(rows[a], rows[b]) for a, b in combinations(range(n), 2)}
+    room = slack(min(distances.values()))
     for t, (*ids, height, size) in enumerate(as_array(got, (n - 1, 4)).tolist()):
         a, b = sorted(ids)
         merge = f"Row {t} merges {a:g} and {b:g}"
         assert (a, b) in distances, f"{merge}, but it must merge two of the clusters {list(sizes)}."
         between, least = distances.pop((a, b)), min(distances.values(), default=math.inf)
-        assert between <= least + 1e-7, f"{merge}, which are {between:.6g} apart. Another pair is {least:.6g} apart."
-        right_height = math.isclose(height, between, rel_tol=1e-6, abs_tol=SLACK)
+        assert between <= least + room, f"{merge}, which are {between:.6g} apart. Another pair is {least:.6g} apart."
+        right_height = math.isclose(height, between, rel_tol=1e-6, abs_tol=room)
         assert right_height, f"{merge} at height {height:.7g}, but their distance is {between:.7g}."
         size_a, size_b = sizes.pop(a), sizes.pop(b)
         assert size == size_a + size_b, f"{merge}. That makes {size_a + size_b} points, not {size:g}."
@@ -107,9 +122,9 @@ def test_single_linkage_distance(student, reference, rng):
     Compare every row of A with every row of B, by Euclidean distance over all columns.
     """
     A, B = two_clusters(rng, 3, 3)
-    far = np.round(A * 1000 + 1e7)
+    far = np.round(A * 1e6 + 1e10)
     for P, Q in (*in_both_corners(A, B, np.argmin), two_clusters(rng, 2, 5, 4), (B, far)):
-        assert_close(student.linkage_distance(P, Q, "single"), reference.linkage_distance(P, Q, "single"))
+        check_linkage(student, reference, P, Q, "single")
 
 
 def test_complete_linkage_distance(student, reference, rng):
@@ -120,7 +135,7 @@ def test_complete_linkage_distance(student, reference, rng):
     A, B = two_clusters(rng, 3, 3)
     wide = np.vstack([A - 30, A + 30]).round(2)
     for P, Q in (*in_both_corners(A, B, np.argmax), (wide, B), two_clusters(rng, 2, 5, 4)):
-        assert_close(student.linkage_distance(P, Q, "complete"), reference.linkage_distance(P, Q, "complete"))
+        check_linkage(student, reference, P, Q, "complete")
 
 
 def test_average_linkage_distance(student, reference, rng):
@@ -128,9 +143,9 @@ def test_average_linkage_distance(student, reference, rng):
 
     How many pairs are there when the clusters differ in size? The mean distance is not the distance of the means.
     """
-    for sizes in ((2, 3, 2), (3, 3, 3), (6, 4, 5)):
+    for sizes in ((2, 3, 2), (3, 3, 3), (12, 11, 5)):
         A, B = two_clusters(rng, *sizes)
-        assert_close(student.linkage_distance(A, B, "average"), reference.linkage_distance(A, B, "average"))
+        check_linkage(student, reference, A, B, "average")
 
 
 def test_linkage_distance_with_repeated_points(student, reference, rng):
@@ -141,7 +156,15 @@ def test_linkage_distance_with_repeated_points(student, reference, rng):
     X = whole_points(rng, 4)
     A, B = X[[0, 1, 1, 2]], X[[3, 0]]
     for method in ("single", "complete", "average"):
-        assert_close(student.linkage_distance(A, B, method), reference.linkage_distance(A, B, method), atol=SLACK)
+        check_linkage(student, reference, A, B, method)
+    for P, Q, method in (
+        (B + 0.25, A, "average"),
+        (A, B + 0.25, "single"),
+        (A, A, "average"),
+        (B, B, "complete"),
+        (B[:1], B[:1], "complete"),
+    ):
+        check_linkage(student, reference, P, Q, method)
 
 
 def test_linkage_distance_of_thin_arrays(student, reference, rng):
@@ -156,7 +179,7 @@ def test_linkage_distance_of_thin_arrays(student, reference, rng):
         ((3, 2, 1), "average"),
     ):
         A, B = (np.round(P / 100, 4) for P in two_clusters(rng, *sizes))
-        assert_close(student.linkage_distance(A, B, method), reference.linkage_distance(A, B, method), atol=1e-7)
+        check_linkage(student, reference, A, B, method)
 
 
 def test_ward_distance_of_equal_clusters(student, reference, rng):
@@ -166,7 +189,7 @@ def test_ward_distance_of_equal_clusters(student, reference, rng):
     """
     for sizes in ((2, 2, 2), (3, 3, 2), (5, 5, 3)):
         A, B = two_clusters(rng, *sizes)
-        assert_close(student.ward_distance(A, B), reference.ward_distance(A, B), atol=SLACK)
+        check_ward(student, reference, A, B)
 
 
 def test_ward_distance_of_unequal_clusters(student, reference, rng):
@@ -174,9 +197,9 @@ def test_ward_distance_of_unequal_clusters(student, reference, rng):
 
     The size of a cluster is its number of rows. Both sizes appear above and below the fraction line.
     """
-    for sizes in ((2, 3, 2), (5, 2, 4), (3, 9, 1)):
+    for sizes in ((2, 3, 2), (5, 2, 4), (3, 9, 1), (12, 25, 2)):
         A, B = (np.round(P + 500, 2) for P in two_clusters(rng, *sizes))
-        assert_close(student.ward_distance(A, B), reference.ward_distance(A, B), atol=SLACK)
+        check_ward(student, reference, A, B)
 
 
 def test_ward_distance_of_single_points(student, reference, rng):
@@ -186,7 +209,7 @@ def test_ward_distance_of_single_points(student, reference, rng):
     """
     for sizes in ((1, 1, 3), (1, 3, 2), (4, 1, 5)):
         A, B = (np.round(P / 100, 4) for P in two_clusters(rng, *sizes))
-        assert_close(student.ward_distance(A, B), reference.ward_distance(A, B), atol=SLACK)
+        check_ward(student, reference, A, B)
 
 
 def test_ward_distance_of_integers(student, reference, rng):
@@ -195,9 +218,10 @@ def test_ward_distance_of_integers(student, reference, rng):
     The mean of whole numbers need not be whole, and every row counts. Clusters with the same mean are 0 apart.
     """
     X = whole_points(rng, 2)
-    for A, B in ((X[[0, 0]], X[[1, 1, 1]] + np.eye(3, 2, dtype=np.int64)), (np.array([X[0], -X[0]]), 0 * X)):
-        assert_close(student.ward_distance(A, B), reference.ward_distance(A, B), atol=SLACK)
-        assert_close(student.ward_distance(B, A), reference.ward_distance(B, A), atol=SLACK)
+    uneven = X[[1, 1, 1]] + np.eye(3, 2, dtype=np.int64)
+    for A, B in ((X[[0, 0]], uneven), (np.array([X[0], -X[0]]), 0 * X), (X[[0, 1, 1]], X), (X, uneven + 0.25)):
+        check_ward(student, reference, A, B)
+        check_ward(student, reference, B, A)
 
 
 def test_closest_pair_anywhere(student, rng):
@@ -205,7 +229,13 @@ def test_closest_pair_anywhere(student, rng):
 
     Search every row and column, up to the last. Return the two indices, not the distance.
     """
-    for n, pair in ((3, (0, 1)), (4, (2, 3)), (5, (0, 4)), (9, (rng.integers(1, 4), rng.integers(5, 8)))):
+    for n, pair in (
+        (3, (0, 1)),
+        (4, (2, 3)),
+        (5, (0, 4)),
+        (3, (0, 2)),
+        (24, (rng.integers(11, 16), rng.integers(21, 23))),
+    ):
         D = matrix_with_closest(rng, n, pair) / 10
         assert_closest(student.closest_pair(D), D)
 
@@ -216,7 +246,7 @@ def test_closest_pair_of_integers(student, rng):
     An integer array cannot hold infinity. If you hide the diagonal behind another number, it must beat every entry.
     """
     for n, pair in ((2, (0, 1)), (4, (1, 3)), (6, (2, 4))):
-        D = matrix_with_closest(rng, n, pair)
+        D = matrix_with_closest(rng, n, pair) * 10 ** (2 * n - 4)
         assert_closest(student.closest_pair(D), D)
 
 
@@ -229,6 +259,8 @@ def test_closest_pair_at_distance_zero(student, rng):
         D = matrix_with_closest(rng, n) / 10
         D[j] = D[i]
         D[:, j] = D[:, i]
+        assert_closest(student.closest_pair(D), D)
+    for D in (matrix_with_closest(rng, 4, (0, 1), smallest=0), np.zeros((3, 3))):
         assert_closest(student.closest_pair(D), D)
 
 
@@ -247,9 +279,11 @@ def test_closest_pair_at_any_scale(student, rng):
 
     No fixed number is larger than every distance, except infinity. Compare the entries without rounding them.
     """
-    for n, pair, scale in ((3, (1, 2), 1e12), (4, (1, 3), 1e-10), (5, (2, 4), 1e4)):
+    for n, pair, scale in ((3, (1, 2), 1e12), (4, (1, 3), 1e-7), (5, (2, 4), 1e4)):
         D = matrix_with_closest(rng, n, pair) * scale
         assert_closest(student.closest_pair(D), D)
+    D = matrix_with_closest(rng, 4, (1, 2)) / 20 + 1000 * (1 - np.eye(4))
+    assert_closest(student.closest_pair(D), D)
 
 
 def test_agglomerate_with_single_linkage(student, rng):
@@ -257,7 +291,7 @@ def test_agglomerate_with_single_linkage(student, rng):
 
     Each row holds two ids, their distance and the new size. The cluster made in row t has the id n + t.
     """
-    for X in (points(rng, 3), on_a_line(rng, [0, 1, 2.2, 3.6, 5.5, 7.1]), points(rng, 11, 3)):
+    for X in (points(rng, 3), on_a_line(rng, [0, 1, 2.2, 3.6, 5.5, 7.1]), points(rng, 3) * 1e10, points(rng, 11, 3)):
         assert_valid_tree(student.agglomerate(X, "single"), X, "single")
 
 
@@ -300,8 +334,11 @@ def test_agglomerate_with_ties_and_repeats(student, rng):
         ([0, 1, 2, 3, 4], "single"),
         ([0, 1, 2, 3, 4], "complete"),
         ([0, 0, 0, 3, 4, 4], "ward"),
+        ([1, 4, 1, 1], "single"),
+        ([1, 1, 1], "average"),
+        ([4, 0, 4, 0], "complete"),
     ):
-        X = square[rows] * rng.integers(1, 4) + rng.integers(-5, 5, 2)
+        X = square[rows] * rng.choice([1, 3, 5]) + rng.integers(-5, 5, 2)
         assert_valid_tree(student.agglomerate(X, method), X, method)
 
 
@@ -309,8 +346,15 @@ def test_cut_tree_into_a_few_clusters(student, reference, rng):
     """The first n - k merges leave k clusters
 
     Z has one row fewer than there are points. An id of n or more stands for all the points of an earlier merge.
+    The ids are floats, so use `int` before you index with one.
     """
-    for merges, k in (([(0, 1), (2, 3), (4, 5)], 2), (BRANCHES, 3), (BRANCHES, 5), (random_merges(rng, 14), 4)):
+    for merges, k in (
+        ([(0, 1), (2, 3), (4, 5)], 2),
+        (BRANCHES, 3),
+        (BRANCHES, 5),
+        (random_merges(rng, 5), 2),
+        (random_merges(rng, 18), 12),
+    ):
         Z = tree_from(rng, merges)
         assert_same_partition(student.cut_tree(Z, k), reference.cut_tree(Z, k))
 
@@ -320,7 +364,7 @@ def test_cut_tree_at_the_ends(student, reference, rng):
 
     With k = 1 every row of Z is used, and with k = n none is. Points that have not merged need labels of their own.
     """
-    for n, k in ((2, 2), (4, 1), (5, 5), (6, 5)):
+    for n, k in ((2, 2), (2, 1), (4, 1), (5, 5), (6, 5)):
         Z = tree_from(rng, random_merges(rng, n))
         assert_same_partition(student.cut_tree(Z, k), reference.cut_tree(Z, k))
 
@@ -330,7 +374,7 @@ def test_cut_tree_with_deep_branches(student, reference, rng):
 
     A merge moves all points of both clusters, however deep they lie. Either column can hold an earlier cluster.
     """
-    chain = [(0, 1), *((i, 7 + i) for i in range(2, 9))]
+    chain = [(0, 1), *((i, 28 + i) for i in range(2, 30))]
     for merges, k in ((BRANCHES, 2), (chain, 3), (random_merges(rng, 20), 2)):
         Z = tree_from(rng, merges)
         Z[::2, :2] = Z[::2, 1::-1]
@@ -342,6 +386,6 @@ def test_cut_tree_with_tied_heights(student, reference, rng):
 
     No horizontal line can separate two merges of the same height. Count rows instead of comparing heights.
     """
-    for heights, k in (([0, 0, 1, 1, 1, 4], 6), ([1, 2, 2, 2, 2, 3], 4), ([2, 2, 2, 2, 2, 2], 3)):
+    for heights, k in (([0, 0, 1, 1, 1, 4], 6), ([1, 2, 2, 2, 2, 3], 4), ([2, 2, 2, 2, 2, 2], 3), ([0] * 6, 2)):
         Z = tree_from(rng, BRANCHES, heights)
         assert_same_partition(student.cut_tree(Z, k), reference.cut_tree(Z, k))

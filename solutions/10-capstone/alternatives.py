@@ -57,8 +57,8 @@ def profiles_by_loop(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFram
 
 
 @alternative("segment_profiles")
-def profiles_by_pivot(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
-    return customers.assign(segment=labels.astype(float)).pivot_table(index="segment", aggfunc="mean")
+def profiles_by_helper_column(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    return customers.assign(_key=labels.astype(float)).groupby("_key", sort=False).mean()
 
 
 @alternative("segment_profiles")

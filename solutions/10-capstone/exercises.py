@@ -7,7 +7,8 @@ from rules import same_image, same_profiles
 from autograder.checks import Exercise
 from autograder.selfcheck.compare import assert_same_partition
 
-RESTARTS = ["sklearn.cluster.KMeans._init_centroids"]  # runs once for each start
+# The first runs once for each start.
+RESTARTS = ["sklearn.cluster.KMeans._init_centroids", "sklearn.cluster.KMeans.fit"]
 
 EXERCISES: dict[str, Exercise] = {}
 
@@ -37,6 +38,7 @@ EXERCISES["segment_profiles"] = Exercise(
             pd.DataFrame({"age": [17, 18, 20, 70, 41], "stars": [4.5, 3.0, 5.0, 1.0, 2.5]}, index=[3, 0, 4, 1, 2]),
             np.array([5, 5, 5, -1, 2]),
         ),
+        (pd.DataFrame({"segment": [1, 2, 6], "label": [7, 8, 3], "cluster": [0, 5, 4]}), np.array([0, 0, 1])),
     ],
     same=same_profiles,
 )
@@ -45,6 +47,7 @@ EXERCISES["anomaly_scores"] = Exercise(
     examples=[
         (np.array([[3.0, 4.0], [9.0, 0.0], [10.0, -2.5]]), np.array([[0.0, 0.0], [10.0, 0.0]])),
         (np.array([[1, 1, 0], [-4, 2, 5]]), np.array([[0, 0, 0], [-3, 3, 3], [8, 8, 8]])),
+        (np.array([[1.0, 2.0], [4.0, 6.0]]), np.array([[1.0, 3.0]])),
     ],
     ready_made=[
         "sklearn.metrics.pairwise_distances_argmin_min",
@@ -76,7 +79,7 @@ EXERCISES["group_documents"] = Exercise(
     examples=[
         (["the cat", "the cat the cat the cat the cat", "the tax", "goal", "goal goal"], 3),
         (["we eat cake here", "WE EAT CAKE HERE", "we eat cake there", "WE EAT CAKE THERE", "we eat cake here"], 2),
-        (["news"] * 6 + ["news news news goal cup", "news goal goal cup cup"], 2),
+        ([" ".join(["news"] * n) for n in range(1, 7)] + ["news news news goal cup", "news goal goal cup cup"], 2),
         (["go", "go go", "go go go go go team", "go go team", "go go go go red team team team team", "go", "go"], 2),
     ],
     same=assert_same_partition,

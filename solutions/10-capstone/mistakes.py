@@ -1,4 +1,4 @@
-"""Known mistakes in the capstone, likeliest first. Too few restarts is named by the checks themselves."""
+"""Known mistakes in the capstone, likeliest first."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize, scale
@@ -15,8 +15,18 @@ from sklearn.preprocessing import StandardScaler, normalize, scale
 from autograder.checks import mistake
 
 
-def kmeans_labels(X: Any, k: int) -> np.ndarray:
-    return KMeans(n_clusters=k, n_init=10, random_state=0).fit_predict(X)
+def kmeans_labels(X: Any, k: int, starts: int = 10) -> np.ndarray:
+    return KMeans(n_clusters=k, n_init=starts, random_state=0).fit_predict(X)
+
+
+def same_start(X: Any, k: int, seed: int) -> np.ndarray:
+    return min((KMeans(k, n_init=1, random_state=seed).fit(X) for _ in range(10)), key=lambda run: run.inertia_).labels_
+
+
+@mistake("segment_customers", "too-few-starts")
+def segments_from_too_few_starts(customers: pd.DataFrame, k: int) -> np.ndarray:
+    """Your k-means makes fewer than 10 starts. Which option of KMeans sets the number of restarts?"""
+    return kmeans_labels(scale(customers), k, starts=9)
 
 
 @mistake("segment_customers", "not-scaled")
@@ -55,6 +65,24 @@ def segments_as_centroids(customers: pd.DataFrame, k: int) -> np.ndarray:
 def segments_by_ward(customers: pd.DataFrame, k: int) -> np.ndarray:
     """Your segments are those of hierarchical clustering. Which method does the task ask for?"""
     return AgglomerativeClustering(n_clusters=k).fit_predict(scale(customers))
+
+
+@mistake("segment_customers", "floats-only")
+def segments_of_float_columns(customers: pd.DataFrame, k: int) -> np.ndarray:
+    """Your segments leave out the columns of whole numbers. Are integers not numeric too?"""
+    return kmeans_labels(StandardScaler().fit_transform(customers.select_dtypes(float)), k)
+
+
+@mistake("segment_customers", "rows-scaled-afterwards")
+def segments_of_unit_rows(customers: pd.DataFrame, k: int) -> np.ndarray:
+    """After scaling the columns you give every row length 1. Can you still tell a good customer from a great one?"""
+    return kmeans_labels(normalize(scale(customers)), k)
+
+
+@mistake("segment_customers", "same-start")
+def segments_from_the_same_start(customers: pd.DataFrame, k: int) -> np.ndarray:
+    """Your restarts do no better than a single start. If they all get the same seed, how do they differ?"""
+    return same_start(scale(customers), k, 42)
 
 
 @mistake("segment_profiles", "label-column")
@@ -105,6 +133,22 @@ def profiles_of_medians(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataF
     return customers.groupby(labels).median()
 
 
+@mistake("segment_profiles", "column-overwritten")
+def profiles_overwriting_segment(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    """Your helper column for the labels replaces a column of the same name. Can `groupby` take the labels directly?"""
+    return customers.assign(segment=labels).groupby("segment").mean()
+
+
+@mistake("segment_profiles", "column-overwritten")
+def profiles_overwriting_label(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    return customers.assign(label=labels).groupby("label").mean()
+
+
+@mistake("segment_profiles", "column-overwritten")
+def profiles_overwriting_cluster(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    return customers.assign(cluster=labels).groupby("cluster").mean()
+
+
 def gaps(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return X[:, None] - centroids
 
@@ -153,6 +197,12 @@ def scores_manhattan(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 def scores_truncated(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     """For integer input, your scores lose their decimals. What type has the array that you store them in?"""
     return distances(X, centroids).min(axis=1).astype(X.dtype)
+
+
+@mistake("anomaly_scores", "squeezed")
+def scores_squeezed(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Your table of distances loses an axis when there is one row or one centroid. What does `squeeze` remove?"""
+    return distances(X, centroids).squeeze().min(axis=1)
 
 
 def colour_gaps(image: np.ndarray, palette: np.ndarray, dtype: type = int) -> np.ndarray:
@@ -217,6 +267,18 @@ def colours_by_channel(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
     return palette[np.abs(colour_gaps(image, palette)).argmin(axis=2), np.arange(3)]
 
 
+@mistake("quantize_colors", "uint8-numbers")
+def colours_by_uint8_numbers(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    """Your palette numbers wrap round after 255. The colours fit into uint8, but do their positions in the palette?"""
+    return palette[nearest_colour(image, palette).astype(np.uint8)]
+
+
+@mistake("group_documents", "too-few-starts")
+def documents_from_too_few_starts(texts: list[str], k: int) -> np.ndarray:
+    """Your k-means makes fewer than 10 starts. Which option of KMeans sets the number of restarts?"""
+    return kmeans_labels(TfidfVectorizer().fit_transform(texts), k, starts=9)
+
+
 @mistake("group_documents", "word-counts")
 def documents_by_counts(texts: list[str], k: int) -> np.ndarray:
     """Your groups come from raw word counts, so long texts lie far from short ones. Which vectors are asked for?"""
@@ -252,6 +314,19 @@ def documents_without_idf(texts: list[str], k: int) -> np.ndarray:
 def documents_with_capitals(texts: list[str], k: int) -> np.ndarray:
     """Your groups treat "Fox" and "fox" as different words. What do the default settings do with capitals?"""
     return kmeans_labels(TfidfVectorizer(lowercase=False).fit_transform(texts), k)
+
+
+@mistake("group_documents", "repeats-dropped")
+def documents_without_repeats(texts: list[str], k: int) -> np.ndarray:
+    """Your groups come from using each different text only once. Should a repeated text pull harder on a centroid?"""
+    distinct = sorted(set(texts))
+    return kmeans_labels(TfidfVectorizer().fit_transform(distinct), k)[[distinct.index(text) for text in texts]]
+
+
+@mistake("group_documents", "vocabulary-limited")
+def documents_with_limited_vocabulary(texts: list[str], k: int) -> np.ndarray:
+    """Your groups ignore rare words when there are many different words. Do the default settings have such a limit?"""
+    return kmeans_labels(TfidfVectorizer(max_features=1000).fit_transform(texts), k)
 
 
 def accuracies(X: np.ndarray, y: np.ndarray, *steps: Any, cv: Any = 5) -> np.ndarray:
@@ -306,3 +381,10 @@ def accuracy_with_plain_folds(X: np.ndarray, y: np.ndarray, n_components: int) -
     """Your folds are five blocks of consecutive rows, so a fold may hold only one class. Which folds does `cv=5`
     make for a classifier?"""
     return accuracies(X, y, StandardScaler(), PCA(n_components), cv=KFold(5)).mean()
+
+
+@mistake("pca_knn_accuracy", "pooled")
+def accuracy_pooled(X: np.ndarray, y: np.ndarray, n_components: int) -> float:
+    """Your score is the share of all rows that are predicted right. Is that the mean of five folds of unequal size?"""
+    model = make_pipeline(StandardScaler(), PCA(n_components), KNeighborsClassifier())
+    return float(np.mean(cross_val_predict(model, X, y, cv=5) == y))

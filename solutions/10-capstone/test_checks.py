@@ -8,15 +8,24 @@ import pandas as pd
 from generators import points, whole_points, with_gaps
 from rules import has_image_type, same_profiles
 
-from autograder.selfcheck.compare import as_array, assert_close, assert_same_partition
+from autograder.selfcheck.compare import as_array, as_integers, assert_close, assert_same_partition
 
 WORDS = ["apple", "bread", "cloud", "dance", "eagle", "flute", "grape", "horse", "lemon", "piano", "river", "tiger"]
 
 
-def assert_enough_restarts(function):
-    # No call at all means a k-means of the student's own, or SciPy's.
-    starts = function.ran.get("sklearn.cluster.KMeans._init_centroids", 0)
+def assert_enough_restarts(function, rng, groups, arrange):
+    """`arrange(order)` gives rows on which one start misses `groups` 4 times in 10, the best of ten once in 5000."""
+    starts = function.ran["sklearn.cluster.KMeans._init_centroids"]
     assert not 0 < starts < 10, f"k-means made {starts} of the 10 starts that are needed. Which setting controls that?"
+    if starts >= 10 * max(function.ran["sklearn.cluster.KMeans.fit"], 1):
+        return
+    # Restarts made by hand, or by another routine, can only be judged by their results.
+    misses = 0
+    for _ in range(28):
+        order = rng.permutation(len(groups))
+        labels = as_integers(function(arrange(order), 2), groups.shape)
+        misses += not np.array_equal(labels == labels[0], groups[order] == groups[order[0]])
+        assert misses < 3, "Your k-means misses the best clustering far more often than 10 different starts do."
 
 
 def shuffled_table(rng, columns, groups):
@@ -27,12 +36,11 @@ def shuffled_table(rng, columns, groups):
     return table, np.asarray(groups)[order]
 
 
-def three_segments(rng):
-    """Without either column, two of the three segments coincide."""
-    groups = np.repeat([0, 1, 2], 2)
-    spending = np.array([100.0, 3000.0, 100.0])[groups] + rng.integers(0, 50)
-    visits = [1.0, 1.0, 1.0, 1.0, 9.0, 9.5]
-    return shuffled_table(rng, {"spending": spending, "visits": visits}, groups)
+def four_segments(rng):
+    """Two of the segments coincide without either column, and also if the scaled rows are given length 1."""
+    groups = np.array([0, 1, 2, 3, 3])
+    spending = np.array([100.0, 100.0, 2100.0, 2600.0])[groups] + rng.integers(0, 50)
+    return shuffled_table(rng, {"spending": spending, "label": np.array([1.0, 9.0, 5.0, 5.0])[groups]}, groups)
 
 
 def test_segments_of_clear_groups(student, rng):
@@ -40,8 +48,8 @@ def test_segments_of_clear_groups(student, rng):
 
     Return one label for each row, in the order of the rows, from k-means with k clusters.
     """
-    customers, groups = three_segments(rng)
-    assert_same_partition(student.segment_customers(customers, 3), groups)
+    customers, groups = four_segments(rng)
+    assert_same_partition(student.segment_customers(customers, 4), groups)
 
 
 def test_segments_with_different_units(student, rng):
@@ -52,9 +60,9 @@ def test_segments_with_different_units(student, rng):
     """
     groups = np.repeat([0, 1], 3)
     columns = {
-        "orders": np.array([2, 9])[groups],
-        "income": np.array([1000, 2000, 4000, 3000, 5000, 6000]) + rng.integers(-50, 50, 6),
-        "returns": np.array([0, 4])[groups],
+        2: np.array([2, 9])[groups],
+        0: np.array([1000, 2000, 4000, 3000, 5000, 6000]) + rng.integers(-50, 50, 6),
+        1: np.array([0, 4])[groups],
     }
     customers, groups = shuffled_table(rng, columns, groups)
     assert_same_partition(student.segment_customers(customers, 2), groups)
@@ -73,7 +81,7 @@ def test_segments_use_every_column(student, rng):
         "book_euros": 90 * books,
         "games": 5 * games,
         "game_euros": rng.integers(100, 300) * games,
-        "trend": np.array([-2, 2, 0, 0])[groups],
+        "segment": np.array([-2, 2, 0, 0])[groups],
     }
     customers, groups = shuffled_table(rng, columns, groups)
     assert_same_partition(student.segment_customers(customers, 4), groups)
@@ -82,14 +90,17 @@ def test_segments_use_every_column(student, rng):
 def test_segments_come_from_restarted_kmeans(student, rng):
     """The segments come from k-means with at least 10 restarts
 
-    How many starts does your k-means make? Left to itself, it makes one. Other clustering methods split these
-    customers differently.
+    How many starts does your k-means make? Left to itself, it makes one. In a loop of your own, each start needs a
+    different seed, and the lowest inertia wins. Does every row reach k-means, repeated ones too?
     """
-    # Every start ends at this split; all four hierarchical linkages give another.
-    spending = np.array([4, 7, 10, 17, 23, 30, 33, 37]) * rng.integers(2, 9) + rng.integers(0, 9)
-    customers, groups = shuffled_table(rng, {"spending": spending}, np.repeat([0, 1], 4))
+    # Every start ends at this split; all four hierarchical linkages give another, and so does dropping the repeats.
+    spending = np.array([4, 4, 4, 14, 21, 28, 29, 33, 34, 35]) * rng.integers(2, 9) + rng.integers(0, 9)
+    customers, groups = shuffled_table(rng, {"id": spending}, np.repeat([0, 1], [4, 6]))
     assert_same_partition(student.segment_customers(customers, 2), groups)
-    assert_enough_restarts(student.segment_customers)
+    spending, groups = np.repeat([3.0, 15, 23, 29], [4, 4, 8, 7]), np.repeat([0, 1], [8, 15])
+    assert_enough_restarts(
+        student.segment_customers, rng, groups, lambda rows: pd.DataFrame({"spending": spending[rows]})
+    )
 
 
 def labelled_table(rng, sizes, d, whole=False):
@@ -111,8 +122,17 @@ def test_profiles_of_plain_segments(student, rng):
 
     The result has the columns of `customers` and no others, and the labels as its index.
     """
-    for sizes, d in (((3, 3), 2), ((3, 7, 4), 5)):
-        compare_profiles(student, *labelled_table(rng, sizes, d))
+    compare_profiles(student, *labelled_table(rng, (3, 3), 2))
+
+
+def test_profiles_with_any_column_names(student, rng):
+    """Columns may have any names
+
+    A helper column for the labels can overwrite a column of the same name. Can you group without one?
+    """
+    names = ["segment", "label", "cluster", "labels", "group", "index", "id", "Segment", "Label", "Cluster"]
+    labels = rng.permutation(np.repeat([0, 1, 2], [3, 4, 3]))
+    compare_profiles(student, pd.DataFrame(points(rng, 10, 10), columns=names), labels)
 
 
 def test_profiles_with_noise_and_gaps(student, rng):
@@ -122,8 +142,7 @@ def test_profiles_with_noise_and_gaps(student, rng):
     """
     customers, labels = labelled_table(rng, (3, 2, 1), 2)
     compare_profiles(student, customers, np.array([4, -1, 0])[labels])
-    customers, labels = labelled_table(rng, (2, 3, 3), 3)
-    compare_profiles(student, customers, with_gaps(rng, labels))
+    compare_profiles(student, customers.set_axis([1, 0], axis=1), with_gaps(rng, labels) + 250)
 
 
 def test_profiles_match_by_position(student, rng):
@@ -134,7 +153,7 @@ def test_profiles_match_by_position(student, rng):
     customers, labels = labelled_table(rng, (2, 3), 2)
     compare_profiles(student, customers.set_axis([1, 2, 3, 4, 0]), labels)
     customers, labels = labelled_table(rng, (3, 2, 2), 3)
-    compare_profiles(student, customers.set_axis(100 + 3 * rng.permutation(7)), labels)
+    compare_profiles(student, customers.set_axis(100 + 3 * (rng.permutation(7) // 4)), labels)
 
 
 def test_profiles_of_whole_numbers(student, rng):
@@ -142,14 +161,17 @@ def test_profiles_of_whole_numbers(student, rng):
 
     The mean of whole numbers is seldom whole. A customer who appears twice counts twice.
     """
-    compare_profiles(student, *labelled_table(rng, (3,), 3, whole=True))
+    customers, labels = labelled_table(rng, (3,), 2, whole=True)
+    compare_profiles(student, customers.assign(stars=4, refunds=[0.0, 0.0, 0.0025]), labels - 1)
     customers, labels = labelled_table(rng, (3, 1, 2), 1, whole=True)
     rows = [*range(6), np.argmax(labels == 2)]
     compare_profiles(student, customers.iloc[rows].reset_index(drop=True), labels[rows])
 
 
-def compare_scores(student, reference, X, centroids, atol=1e-5):
-    assert_close(student.anomaly_scores(X, centroids), reference.anomaly_scores(X, centroids), atol=atol)
+def compare_scores(student, reference, X, centroids):
+    expected = reference.anomaly_scores(X, centroids)
+    # The tolerance leaves room for a guard of 1e-8 under the root.
+    assert_close(student.anomaly_scores(X, centroids), expected, atol=np.hypot(expected, 1e-4) - expected + 1e-7)
 
 
 def around(rng, centroids, n):
@@ -162,7 +184,7 @@ def test_scores_of_plain_points(student, reference, rng):
 
     Each row has one distance to each centroid. Which of them is its score?
     """
-    for n, k, d in ((4, 2, 2), (9, 4, 3), (12, 3, 5)):
+    for n, k, d in ((4, 2, 2), (9, 4, 3), (14, 12, 5)):
         centroids = whole_points(rng, k, d) * 2.5
         compare_scores(student, reference, around(rng, centroids, n), centroids)
 
@@ -174,8 +196,9 @@ def test_scores_of_whole_numbers(student, reference, rng):
     """
     centroids = whole_points(rng, 2, 2) * 6
     X = np.array([centroids[0] + [1, -2], centroids[1], centroids[1] + [1, 1], centroids[1] + [1, 1]])
-    compare_scores(student, reference, X, centroids, atol=2e-4)
+    compare_scores(student, reference, X, centroids)
     compare_scores(student, reference, whole_points(rng, 6, 3), whole_points(rng, 3, 3) + 0.3)
+    compare_scores(student, reference, X + 0.3, centroids[[0, 0, 1]])
 
 
 def test_scores_of_unusual_shapes(student, reference, rng):
@@ -183,7 +206,7 @@ def test_scores_of_unusual_shapes(student, reference, rng):
 
     The result always has one number for each row of X, even if there are more centroids than rows.
     """
-    for n, k, d in ((1, 3, 2), (4, 1, 3), (5, 2, 1), (3, 3, 3)):
+    for n, k, d in ((1, 3, 2), (4, 1, 3), (5, 2, 1), (3, 3, 3), (1, 1, 1)):
         compare_scores(student, reference, points(rng, n, d), points(rng, k, d) + 0.005)
 
 
@@ -193,7 +216,7 @@ def test_scores_at_extreme_scales(student, reference, rng):
     Do you round, scale or cap the scores, or start your search from a number that is not large enough?
     """
     compare_scores(student, reference, whole_points(rng, 3, 2) * 1e10 + 5e9, points(rng, 2, 2))
-    compare_scores(student, reference, points(rng, 5, 2) / 100, whole_points(rng, 3, 2) / 100 + 0.00505, atol=3e-6)
+    compare_scores(student, reference, points(rng, 5, 2) / 100, whole_points(rng, 3, 2) / 100 + 0.00505)
     compare_scores(student, reference, points(rng, 4, 2) + 1000, points(rng, 2, 2) + 1000.005)
 
 
@@ -240,6 +263,7 @@ def test_quantizing_does_not_wrap_round(student, rng):
     compare_colours(student, image, palette)
     # The best colour is far away too.
     compare_colours(student, colours(rng, 1, 2, high=9), np.array([[255] * 3, [230] * 3, [245] * 3], dtype=np.uint8))
+    compare_colours(student, image[:1], palette[1:2])
     compare_colours(student, colours(rng, 4, 5), colours(rng, 6))
 
 
@@ -248,14 +272,14 @@ def test_quantizing_uses_euclidean_distance(student, rng):
 
     Red, green and blue count equally. Square the differences, add them, and compare without rounding.
     """
-    pixel = colours(rng, 1, 1, low=60, high=190)
+    pixel = colours(rng, 1, 1, low=64, high=190) // 8 * 8
     # Each winner loses under another measure: Manhattan, Chebyshev, or a rounded distance.
     for offsets in ([[30, 0, 0], [15, 15, 15]], [[15, 15, 15], [0, 0, 20]], [[50, 1, 0], [50, 0, 0], [0, 50, 1]]):
         compare_colours(student, pixel, (pixel[0] + np.array(offsets)).astype(np.uint8))
     steps = 20 * np.vstack([np.zeros(3, dtype=int), np.eye(3, dtype=int)])
     palette = (pixel[0] + steps).astype(np.uint8)
-    tie = (pixel[0] + [10, 0, 0]).astype(np.uint8)
-    compare_colours(student, np.vstack([palette + 2, tie])[None], palette)
+    tie, step = (pixel[0] + [10, 0, 0]).astype(np.uint8), np.array([1, 0, 0], dtype=np.uint8)
+    compare_colours(student, np.vstack([palette + 2, tie, tie - step, tie + step])[None], palette[::-1])
 
 
 def test_quantizing_unusual_shapes(student, rng):
@@ -265,6 +289,7 @@ def test_quantizing_unusual_shapes(student, rng):
     """
     compare_colours(student, colours(rng, 3, 1), colours(rng, 1))
     compare_colours(student, colours(rng, 3, 3), colours(rng, 3))
+    compare_colours(student, colours(rng, 1, 1), colours(rng, 2)[[0, 0, 1]])
     palette = np.vstack([colours(rng, 256, high=120), colours(rng, 4, low=150, high=250)])
     compare_colours(student, near(rng, palette[-2:], 1, 2), palette)
 
@@ -292,33 +317,38 @@ def test_documents_with_default_settings(student, rng):
 
     Leave all the settings of TfidfVectorizer at their defaults: remove neither common nor rare words.
     """
-    patterns = ["red fox runs before", "Before, RUNS FOX RED!", "red fox runs after", "After, RUNS FOX RED!"]
+    loud = "RUNS FOX RED! a a b b c c d d"
+    patterns = ["red fox runs before", f"Before, {loud}", "red fox runs after", f"After, {loud}"]
     compare_groups(student, rng, patterns, [0, 0, 1, 1])
-    compare_groups(student, rng, ["0 1", "0 2", "0 3", "3 0", "0", "0"], [0, 1, 2, 2, 3, 3])
+    # Accents and numbers count too, and the long text would push both rare words out of a limited vocabulary.
+    long = " ".join(f"w{i} w{i}" for i in range(1000))
+    compare_groups(student, rng, ["0 café", "0 cafe", "0 42", "0", "0", long], [0, 1, 2, 3, 3, 4])
 
 
 def test_documents_weight_rare_words(student, rng):
     """A rare word weighs more than a word that is in every text
 
-    Counting words is only the first half of TF-IDF. Scaling the columns afterwards would undo the weights.
+    Counting words is only the first half of TF-IDF. Keep the default settings, the repeated texts and the 10 restarts.
+    Scaling the columns afterwards would undo the weights.
     """
-    # Every start ends at this split; without the idf, every start ends at another.
-    patterns = [*["0", "0 0"] * 2, "0", "0 0 0 0 1 2 2", "0 1 1 2 2 2 2", "0 1 2 2 2"]
-    compare_groups(student, rng, patterns, [0, 0, 0, 0, 0, 1, 1, 1])
-    # With scaled columns, the one text with word 1 is split off alone.
-    patterns = ["0", "0 0 0 0 0 2", "0 0", "0 0 2", "0 0 0 0 1 2 2 2 2", "0"]
-    compare_groups(student, rng, patterns, [0, 0, 0, 1, 1, 0])
+    # Every start ends at this split. Without the idf, or without the repeats, the best one is another.
+    counts = [(6, 0)] * 4 + [(5, 3), (1, 6), (4, 2), (6, 6), (1, 2)]
+    compare_groups(student, rng, ["0 " * a + "1 " * b for a, b in counts], [0] * 4 + [1] * 5)
+    # Scaled columns, another norm or an unsmoothed idf put the last text with the middle one.
+    compare_groups(student, rng, ["2 2", "0 0 1 2 3 3", "0 1 2 2 2 2 3 3"], [0, 1, 0])
 
 
 def test_documents_come_from_restarted_kmeans(student, rng):
     """The groups come from k-means with at least 10 restarts
 
-    How many starts does your k-means make? Left to itself, it makes one. Does it get the TF-IDF vectors as they are?
+    How many starts does your k-means make? Left to itself, it makes one. In a loop of your own, each start needs a
+    different seed, and the lowest inertia wins. Does k-means get the TF-IDF vectors as they are?
     """
     # Every start ends at this split; hierarchical clustering and damped or binary counts give another.
     counts = [(5, 4, 4), (4, 1, 1), (3, 0, 0), (4, 1, 4), (2, 1, 1), (3, 3, 4)]
     compare_groups(student, rng, ["0 " * a + "1 " * b + "2 " * c for a, b, c in counts], [0, 1, 1, 0, 0, 0])
-    assert_enough_restarts(student.group_documents)
+    texts = np.repeat(["tea tea jam", "tea tea tea jam jam jam", "tea jam jam", "jam"], [7, 8, 9, 5])
+    assert_enough_restarts(student.group_documents, rng, np.repeat([0, 1], [15, 14]), lambda rows: texts[rows].tolist())
 
 
 def classes(rng, seed, sizes, d):
