@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from autograder.course import Course
 from autograder.intake.hand_in import HandIn, read_hand_in, students_with_hand_in
@@ -64,23 +65,25 @@ def grade(
         students = students_with_hand_in(course, assignment) if students is None else students
         summary.graded = [student for student in students if options.force or not is_current(student)]
         hand_ins = (read_hand_in(course, assignment, student) for student in summary.graded)
-        if options.scheduler and summary.graded:
-            from autograder.judge.cluster import grade_on_cluster
-
-            results = grade_on_cluster(job, hand_ins, options.scheduler)
-        else:
-            if summary.graded and options.sandbox:
-                require_sandbox()
-            results = grade_locally(job, hand_ins, min(options.jobs or core_count(), len(summary.graded) or 1), folder)
-
         pages = Pages(course, master, gradebook)
-        with contextlib.closing(results):
+        with contextlib.closing(_judged(job, hand_ins, len(summary.graded), options, folder)) as results:
             for hand_in, graded in progress(results, len(summary.graded)):
                 if changes := _record(course, assignment, gradebook, hand_in, graded, rules):
                     summary.changes[hand_in.student] = changes
                 pages.write_feedback(gradebook.standings(assignment, hand_in.student)[hand_in.student], hand_in.stamps)
         summary.standings, summary.missing = pages.refresh()
     return summary
+
+
+def _judged(job: Job, hand_ins: Iterable[HandIn], count: int, options: Options, folder: Path) -> GradedHandIns:
+    if count and options.scheduler:
+        from autograder.judge.cluster import grade_on_cluster
+
+        yield from grade_on_cluster(job, hand_ins, options.scheduler)
+    elif count:
+        if options.sandbox:
+            require_sandbox()
+        yield from grade_locally(job, hand_ins, min(options.jobs or core_count(), count), folder)
 
 
 def _record(

@@ -13,7 +13,10 @@ SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use: in a container, its quota and not the host's."""
+    import joblib
+
+    return int(joblib.cpu_count())
 
 
 def die_with_parent(parent: int) -> None:

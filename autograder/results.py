@@ -50,8 +50,12 @@ class Result:
     """Why it needs attention; empty when it was graded."""
     notes: list[str] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
-    retry: bool = False
-    """The grader was at fault, so the next run tries again."""
+    grader_fault: bool = False
+    """The next run tries again, and the student is not shown the cause."""
+
+    @classmethod
+    def of_fault(cls, student: str, cause: object) -> "Result":
+        return cls(student, f"grader fault, not the student's: {cause}", grader_fault=True)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":

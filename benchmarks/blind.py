@@ -41,9 +41,10 @@ def main(folder: Path, hints: bool) -> None:
         course = make_course(Path(scratch, "course"))
         answers = [answer for file in sorted(folder.glob("*.toml")) for answer in grade_answers(course, file)]
     for each in answers:
-        # `allowed` marks a fault that the tasks have come to allow since the answer was written.
-        if (each["right"] or "allowed" in each) != each["full"] or each["status"] != "graded":
-            verdict = "right, but marked down" if each["right"] else f"wrong ({each['fault']}), but full marks"
+        # The first labels stay; `allowed` and `mislabelled` say why one of them does not hold.
+        is_right = each["right"] != ("allowed" in each or "mislabelled" in each)
+        if is_right != each["full"] or each["status"] != "graded":
+            verdict = "right, but marked down" if is_right else f"wrong ({each.get('fault')}), but full marks"
             click.echo(f"!! {each['id']} {each['exercise']}, {each['status']}: {verdict}. {each['mark'].message}")
         elif hints and not each["right"]:
             click.echo(f"{each['id']} {each['fault']} => [{each['mark'].mistake}] {each['mark'].hint}")

@@ -22,8 +22,7 @@ def not_graded(cause: str) -> dict[str, Any]:
 
 def report(standing: Standing, details: str) -> dict[str, Any]:
     if standing.status != "graded":
-        faulty = standing.problem.startswith("grader fault")
-        return not_graded(GRADER_FAULT if faulty else f"{standing.problem}. Please hand in again")
+        return not_graded(GRADER_FAULT if standing.grader_fault else f"{standing.problem}. Please hand in again")
     marks = [line.mark for line in standing.lines if line.mark.kind != "written"]
     tests = [_test(mark) for mark in marks]
     # Intake writes these before any of the student's code runs.

@@ -12,8 +12,8 @@ from autograder.settings import MEGABYTE, Limits
 
 MAX_CELL_CHARACTERS = 1_000_000
 MAX_PASTED_IMAGES = 20
-_DEFINITION = re.compile(r"^[ \t]*+def[ \t]++(\w+)", re.MULTILINE)
-_STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+DEFINITION = re.compile(r"^[ \t]*+def[ \t]++(\w+)", re.MULTILINE)
+STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 _STUB = re.compile(r"^[ \t]++raise NotImplementedError", re.MULTILINE)
 _RETURN = re.compile(r"^[ \t]++return\b", re.MULTILINE)
 _PASTED_IMAGE = re.compile(r"\]\(data:(image/(png|jpeg|gif));base64,([A-Za-z0-9+/=]++)\)")
@@ -35,7 +35,7 @@ class Cell:
     @cached_property
     def functions(self) -> dict[str, None]:
         """The names that it defines, as an ordered set."""
-        return dict.fromkeys(_DEFINITION.findall(self.source) if "def" in self.source else [])
+        return dict.fromkeys(DEFINITION.findall(self.source) if "def" in self.source else [])
 
     @cached_property
     def implemented(self) -> set[str]:
@@ -43,7 +43,7 @@ class Cell:
         if "NotImplementedError" not in self.source or not self.functions:
             return set(self.functions)
         # Each name is followed by the text up to the next definition.
-        parts = _DEFINITION.split(self.source)
+        parts = DEFINITION.split(self.source)
         return {name for name, body in zip(parts[1::2], parts[2::2], strict=True) if not _is_stub(body)}
 
 
@@ -53,7 +53,7 @@ def _is_stub(body: str) -> bool:
 
 
 def top_level_blocks(source: str) -> list[str]:
-    return _STATEMENT_START.split(source)
+    return STATEMENT_START.split(source)
 
 
 def normalised(source: str) -> str:

@@ -20,9 +20,11 @@ from autograder.results import Mark, Result
 from autograder.run.launchers import Launcher, TemplateLost
 from autograder.run.notebook import RunningNotebook, Step, StepResult
 from autograder.run.process import StudentProcess
+from autograder.selfcheck.calling import Call
 
 MAX_NOTES = 25
 MAX_ANSWER_CHARACTERS = 50_000
+_NOT_RUN = StepResult(Call((), error="Missing", detail="was not run", fatal=True))
 
 
 class Judge:
@@ -55,8 +57,7 @@ class Judge:
         except (TemplateLost, OSError):
             raise
         except Exception as error:
-            problem_text = f"grader fault, not the student's: {_describe(error)}"
-            return unreadable(self._job.master, Result(hand_in.student, problem_text, retry=True))
+            return unreadable(self._job.master, Result.of_fault(hand_in.student, _describe(error)))
 
     def _grade(self, student: str, found: Found) -> Graded:
         images = {name: data for name, data in found.extras.items() if name.lower().endswith(IMAGE_SUFFIXES)}
@@ -105,10 +106,6 @@ class Judge:
         for mark in marks.values():
             mark.notebook, mark.answer = notebook.name, mark.answer[:MAX_ANSWER_CHARACTERS]
         return [marks[cell.grade_id] for cell in notebook.cells if cell.grade_id in marks]
-
-
-_NOT_RUN = StepResult()
-_NOT_RUN.call.error, _NOT_RUN.call.detail, _NOT_RUN.call.fatal = "Missing", "was not run", True
 
 
 def _steps(notebook: MasterNotebook, cells: list[GradedCell]) -> tuple[list[Step], dict[int, int]]:

@@ -42,9 +42,7 @@ class JudgeProcess:
             cause = reply or cause
         if isinstance(cause, Exception):
             raise cause
-        return unreadable(
-            self._job.master, Result(hand_in.student, f"grader fault, not the student's: {cause}", retry=True)
-        )
+        return unreadable(self._job.master, Result.of_fault(hand_in.student, cause))
 
     def _exchange(self, hand_in: HandIn) -> object:
         messages: list[object] = [hand_in]

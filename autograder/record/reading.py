@@ -42,6 +42,7 @@ def read_standings(
     ):
         result = Result.from_json(json.loads(row["result"]))
         standing = Standing(students[row["student_id"]], result.problem, result.notes + asides[row["id"]])
+        standing.grader_fault = result.grader_fault
         _apply_deadline(standing, row, due, settings)
         by_notebook: dict[str, float] = defaultdict(float)
         for mark in result.marks:

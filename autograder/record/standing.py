@@ -46,6 +46,7 @@ class Standing:
     due: datetime | None = None
     """This student's deadline, with any extension."""
     late_share: float = 0.0
+    grader_fault: bool = False
 
     @property
     def status(self) -> str:

@@ -34,7 +34,7 @@ def record_result(
         stored = json.dumps(result, default=vars)
         db.execute(
             "INSERT OR REPLACE INTO clusterlab_result VALUES (?, ?, ?, ?, ?, '')",
-            [submission, hand_in, "" if result.retry else rules, stored, json.dumps(answers)],
+            [submission, hand_in, "" if result.grader_fault else rules, stored, json.dumps(answers)],
         )
     return [] if result.problem or old["problem"] or not before else _changes(old["marks"], result)
 

@@ -3,6 +3,7 @@
 import ast
 import base64
 import builtins
+import codeop
 import contextlib
 import faulthandler
 import inspect
@@ -27,7 +28,7 @@ from autograder.selfcheck.names import inspect_names
 from autograder.selfcheck.tripwires import Tripwires
 
 MAX_FIGURES = 4
-_RECURSION_LIMIT = 1000
+_RECURSION_LIMIT = 3000  # as in a Jupyter kernel
 
 
 def serve(connection: socket.socket, last_words: IO[bytes], shell: Any, tripwires: Tripwires) -> None:
@@ -50,6 +51,8 @@ class Runner:
         self._channel = channel
         self._shell = shell
         self._tripwires = tripwires
+        # As in Jupyter, an import from `__future__` holds for all later cells.
+        self._compile: Any = codeop.Compile()
         self._namespace: dict[str, Any] = shell.user_ns
         self._own: dict[str, Any] = {}
         """The last function that the notebook itself defined under each name."""
@@ -97,8 +100,8 @@ class Runner:
         before = dict(self._namespace)
         try:
             if isinstance(statement, ast.Expr):
-                return eval(compile(ast.Expression(statement.value), filename, "eval"), self._namespace), {}
-            exec(compile(ast.Module([statement], []), filename, "exec"), self._namespace)
+                return eval(self._compile(ast.Expression(statement.value), filename, "eval"), self._namespace), {}
+            exec(self._compile(ast.Module([statement], []), filename, "exec"), self._namespace)
         except BaseException as error:
             is_syntax = isinstance(error, SyntaxError)
             found = _describe_syntax_error(error, filename) if is_syntax else describe_error(error)  # type: ignore[arg-type]

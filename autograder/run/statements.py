@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from autograder.intake.parse import DEFINITION, STATEMENT_START
+
 _TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")
-_STATEMENT_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITION = re.compile(r"^\s*def\s+(\w+)", re.MULTILINE)
 MAX_PIECES_IN_STATEMENT = 30
 
 
@@ -40,7 +40,7 @@ def _parse(source: str, offset: int, expand_magics: Callable[[str], str]) -> lis
 
 
 def _salvage(lines: list[str], expand_magics: Callable[[str], str]) -> Iterator[ast.stmt | Unparsable]:
-    starts = [0, *(i for i, line in enumerate(lines) if i and _STATEMENT_START.match(line)), len(lines)]
+    starts = [0, *(i for i, line in enumerate(lines) if i and STATEMENT_START.match(line)), len(lines)]
     first = 0
     while first < len(starts) - 1:
         errors = []
@@ -53,7 +53,7 @@ def _salvage(lines: list[str], expand_magics: Callable[[str], str]) -> Iterator[
             except SyntaxError as error:
                 errors.append(error)
         else:
-            definition = _DEFINITION.search("\n".join(lines[starts[first] : starts[first + 1]]))
+            definition = DEFINITION.search("\n".join(lines[starts[first] : starts[first + 1]]))
             yield Unparsable(errors[0], definition[1] if definition else "")
             first += 1
 

@@ -88,6 +88,13 @@ def assert_dbscan(got, reference, X, eps, min_samples):
     assert labels.min() >= -1, "The number of a cluster must be 0 or more."
 
 
+def extreme_settings(rng):
+    X, eps = scene(rng, COMET, 9)
+    line, reach = scene(rng, heaps(rng, [2, 1]), 1)
+    extremes = [(line, reach, 1), (line, reach * 9, 4), (line[:1], reach, 1), (X / 1000, eps / 1000, 4)]
+    return [*extremes, *small_settings(rng)]
+
+
 def test_region_in_the_plane(student, reference, rng):
     """The indices of the rows within eps of row i
 
@@ -170,15 +177,7 @@ def test_core_with_any_settings(student, reference, rng):
 
     With min_samples 1 every row is a core point. If it exceeds the number of rows, none is. Use all the features.
     """
-    X, eps = scene(rng, COMET, 9)
-    line, reach = scene(rng, heaps(rng, [2, 1]), 1)
-    for args in (
-        (line, reach, 1),
-        (line, reach * 9, 4),
-        (line[:1], reach, 1),
-        (X / 1000, eps / 1000, 4),
-        *small_settings(rng),
-    ):
+    for args in extreme_settings(rng):
         assert_equal(student.core_points(*args), reference.core_points(*args))
 
 
@@ -221,15 +220,7 @@ def test_types_with_any_settings(student, reference, rng):
 
     Without core points everything is noise. With min_samples 1 every row is a core point. Use all the features.
     """
-    X, eps = scene(rng, COMET, 9)
-    line, reach = scene(rng, heaps(rng, [2, 1]), 1)
-    for args in (
-        (line, reach, 1),
-        (line, reach * 9, 4),
-        (line[:1], reach, 1),
-        (X / 1000, eps / 1000, 4),
-        *small_settings(rng),
-    ):
+    for args in extreme_settings(rng):
         assert_equal(student.point_types(*args), reference.point_types(*args))
 
 

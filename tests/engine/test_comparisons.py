@@ -110,4 +110,5 @@ def test_general_diagnoses(got, name):
 
 def test_a_diagnosis_must_fit_every_wrong_result():
     assert find_pattern([(3.0, 1.5), (5.0, 2.5)])[0] == "constant-factor"
+    assert find_pattern([(0.0, -0.6), (0.0, 0.3)]) is None
     assert find_pattern([(3.0, 1.5), (7.7, 2.5)]) is None

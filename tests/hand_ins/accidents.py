@@ -57,6 +57,9 @@ CASES |= {
         manhattan="def manhattan(a: typing.Any, b):\n    return math.fsum(gaps(a, b))",
         last="import math, typing\ndef gaps(a, b):\n    return abs(a - b)",
     ),
+    "future-annotations": notebook_case(
+        first="from __future__ import annotations", manhattan=MANHATTAN.replace("(a, b)", "(a: Vector, b: Vector)")
+    ),
     "library-of-the-same-name": notebook_case(
         last="from scipy.spatial.distance import euclidean\nprint(euclidean([0, 0], [3, 4]))\n"
         "from sklearn.metrics import pairwise_distances",

@@ -81,7 +81,9 @@ def _patterns(pairs: list[Pair]) -> Iterator[tuple[str, str]]:
     if len(pairs) > 1 or expected.size > 1 or np.any(expected != np.round(expected)):
         for name, relation, hint in _RELATIONS:
             shaped = name not in ("reversed", "sorted") or all(e.ndim for _, e in pairs)
-            if shaped and all(e.size and _equal(g, relation(e)) for g, e in pairs):
+            # A result of 0 has many likelier causes than truncation.
+            telling = name != "truncated" or got.any()
+            if shaped and telling and all(e.size and _equal(g, relation(e)) for g, e in pairs):
                 yield name, hint
     if any(g.shape != e.shape for g, e in pairs):
         yield from _shape_patterns(pairs)
@@ -89,7 +91,7 @@ def _patterns(pairs: list[Pair]) -> Iterator[tuple[str, str]]:
     if all(np.any(~np.isfinite(g) & np.isfinite(e)) for g, e in pairs):
         yield "nan", "holds NaN or infinity. Look for a division by 0, the mean of nothing, log(0) or a negative root."
     for digits in range(7):
-        if np.allclose(got, np.round(expected, digits), rtol=1e-12, atol=0):
+        if got.any() and np.allclose(got, np.round(expected, digits), rtol=1e-12, atol=0):
             yield "rounded", f"is rounded to {digits} decimals. Return the full value, and round only for printing."
     usable = np.isfinite(expected) & (np.abs(expected) > 1e-9)
     if len(np.unique(expected[usable].round(9))) > 1:

@@ -1,15 +1,16 @@
 """When two results of a k-means exercise are the same answer."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from .compare import as_array, as_integers, as_parts, assert_close, assert_same_frequencies
 
-Draw = list[list[float]]
-Samples = tuple[list[Draw], list[Draw]]
+Draw = tuple[tuple[float, ...], ...]
+Samples = tuple[Counter[Draw], Counter[Draw]]
 
 
 def same_clustering(got: object, expected: object) -> None:
@@ -30,26 +31,28 @@ def same_clustering(got: object, expected: object) -> None:
     assert len(wrong) == 0, f"The centroids are right, but row {wrong[0]} of X has the wrong label."
 
 
-def _draws(results: Sequence[object]) -> list[Draw]:
-    arrays = [as_array(result) for result in results]
-    assert all(array.ndim == 2 for array in arrays), "Each result must be an array of shape (k, d)."
-    return [array.round(5).tolist() for array in arrays]
+def _draws(results: Sequence[object]) -> Counter[Draw]:
+    """How often each start came up. Few starts are possible, so all later steps have little to do."""
+    array = as_array(results)
+    assert array.ndim == 3, "Each result must be an array of shape (k, d)."
+    return Counter(tuple(map(tuple, draw)) for draw in array.round(5).tolist())
 
 
 def _two_samples(got: Sequence[object], expected: Sequence[object]) -> Samples:
-    draws, others = _draws(got), _draws(expected)
-    shapes, wanted = ({np.shape(draw) for draw in sample} for sample in (draws, others))
-    assert shapes == wanted, f"The results must have the shape {min(wanted)}."
-    return draws, others
+    samples = _draws(got), _draws(expected)
+    shape, wanted = (np.shape(next(iter(sample))) for sample in samples)
+    assert shape == wanted, f"The results must have the shape {wanted}."
+    return samples
 
 
 def _compare(samples: Samples, describe: Callable[[Draw], str]) -> None:
     """Each description pools many draws, so a difference shows long before it would for any single draw."""
-    assert_same_frequencies(map(describe, samples[0]), map(describe, samples[1]))
+    ours, theirs = (chain(*([describe(draw)] * count for draw, count in sample.items())) for sample in samples)
+    assert_same_frequencies(ours, theirs)
 
 
 def _repeats(draw: Draw) -> str:
-    return "'all rows differ'" if len(set(map(tuple, draw))) == len(draw) else "'a row comes twice'"
+    return "'all rows differ'" if len(set(draw)) == len(draw) else "'a row comes twice'"
 
 
 def _repeats_at_once(draw: Draw) -> str:
@@ -72,6 +75,6 @@ def same_ordered_draws(got: Sequence[object], expected: Sequence[object]) -> Non
     samples = _two_samples(got, expected)
     _compare(samples, _repeats)
     _compare(samples, _repeats_at_once)
-    for place in range(len(samples[1][0])):
+    for place in range(len(next(iter(samples[1])))):
         _compare(samples, partial(_row_at, place))
     _compare(samples, str)
