@@ -76,7 +76,7 @@ def _grade(plugin: str, hand_in: HandIn) -> Graded:
 
 def grade_on_cluster(job: Job, hand_ins: Iterable[HandIn], address: str) -> GradedHandIns:
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {address}: {error}") from None
     judges = Judges(job)
