@@ -3,6 +3,7 @@ import io
 import json
 import os
 import re
+import socket
 import subprocess
 import time
 import urllib.request
@@ -11,6 +12,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from shutil import copytree
 
+import psutil
 import pytest
 from support import CLUSTERLAB, Classroom
 
@@ -107,15 +109,20 @@ def running_lab(tmp_path_factory):
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("JUPYTER", "XDG_", "VIRTUAL_ENV"))}
         environment |= {"HOME": str(home), "PATH": os.defpath}
         log = home / "lab.log"
+        # Two test workers would both take the default port.
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
         with log.open("w") as file:
-            command = [*CLUSTERLAB, "lab", "--no-browser"]
+            command = [*CLUSTERLAB, "lab", "--no-browser", "--port", str(port)]
             process = subprocess.Popen(
                 command, cwd=room.root, env=environment, stdin=subprocess.DEVNULL, stdout=file, stderr=file
             )
 
         def address():
             assert process.poll() is None
-            return re.search(r"(http://127\.0\.0\.1:\d+)/lab\?token=(\w+)\s", log.read_text())
+            # Jupyter prints its address a moment before it listens.
+            listening = any(each.status == psutil.CONN_LISTEN for each in psutil.Process(process.pid).net_connections())
+            return listening and re.search(r"(http://127\.0\.0\.1:\d+)/lab\?token=(\w+)\s", log.read_text())
 
         try:
             yield Lab(process, *wait_for(address).groups())
