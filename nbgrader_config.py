@@ -1,4 +1,7 @@
-"""The course's settings, for nbgrader and clusterlab alike. See docs/settings.md."""
+"""The course's settings, for nbgrader and clusterlab alike. See docs/settings.md.
+
+Keep nbgrader_config.json beside this file: it stops nbgrader from grading unprotected if this one cannot run.
+"""
 
 from pathlib import Path
 

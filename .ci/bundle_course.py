@@ -19,7 +19,7 @@ class BundleCourse(BuildHookInterface):
             return
         root = Path(self.root)
         walks = (entry for name in COURSE for entry in os.walk(root / name))
-        files = [root / "nbgrader_config.py", *(Path(parent, name) for parent, _, names in walks for name in names)]
+        files = [*root.glob("nbgrader_config.*"), *(Path(top, name) for top, _, names in walks for name in names)]
         with zipfile.ZipFile(
             self._folder / "course.zip", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
         ) as archive:

@@ -10,10 +10,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from nbconvert.exporters import Exporter
 from nbgrader.apps import ExportApp
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder import grading
@@ -23,11 +25,13 @@ from autograder.intake.hand_in import students_with_hand_in
 from autograder.lms.collect import collect
 from autograder.lms.exchange import Exchange
 from autograder.lms.marks import read_marks
+from autograder.nbgrader_export import export_final_marks
 from autograder.nbgrader_link import ENGINE
 from autograder.nbgrader_pages import protect_formgrader
 from autograder.pages.publish import refresh_pages
 from autograder.record.gradebook import Gradebook
 
+_NOT_CONNECTED = "nbgrader_config.py must run, and call autograder.nbgrader_link.connect. See docs/jupyterlab.md."
 _connected: set[Path] = set()
 
 
@@ -35,7 +39,15 @@ class Engine(NbGraderPreprocessor):
     """Marks a course as clusterlab's. It runs only if the handover is missing, and then refuses to grade."""
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
-        raise NbGraderException("nbgrader_config.py must call autograder.nbgrader_link.connect. See docs/settings.md.")
+        raise NbGraderException(_NOT_CONNECTED)
+
+
+class Refusal(Exporter):
+    """Named in nbgrader_config.json, which nbgrader still reads when a syntax error keeps `connect` from running."""
+
+    def __init__(self, parent: Any, **_: Any) -> None:
+        parent.log.error(_NOT_CONNECTED)
+        raise NbGraderException(_NOT_CONNECTED)
 
 
 def _matching(names: list[str], pattern: str) -> list[str]:
@@ -127,22 +139,35 @@ def _hand_over(step_class: Any, job: Callable[[Any, Course, str], None], failure
     step_class.start = start
 
 
-def _update_penalties_before_export() -> None:
+def _hand_over_export() -> None:
+    stock_init_plugin = ExportApp.init_plugin
+
+    @functools.wraps(stock_init_plugin)
+    def init_plugin(app: Any) -> None:
+        stock_init_plugin(app)
+        plugin, stock_export = app.plugin_inst, app.plugin_inst.export
+
+        def export(theirs: Any) -> None:
+            try:
+                course = _course_of(app)
+                if course and type(plugin) is CsvExportPlugin:
+                    return export_final_marks(plugin, course, theirs.assignments)
+                if course:
+                    _update_penalties(course)
+            except (UserError, OSError) as error:
+                app.fail("%s", error)
+            stock_export(theirs)
+
+        plugin.export = export
+
+    ExportApp.init_plugin = init_plugin
+
+
+def _update_penalties(course: Course) -> None:
     """A late penalty is a share of the marks, so marking in Formgrader leaves the stored one behind."""
-    stock_start = ExportApp.start
-
-    @functools.wraps(stock_start)
-    def start(app: Any) -> None:
-        try:
-            if course := _course_of(app):
-                with Gradebook(course) as gradebook:
-                    for assignment in course.assignments():
-                        gradebook.standings(assignment)
-        except UserError as error:
-            app.fail("%s", error)
-        stock_start(app)
-
-    ExportApp.start = start
+    with Gradebook(course) as gradebook:
+        for assignment in course.assignments():
+            gradebook.standings(assignment)
 
 
 def install(root: Path) -> None:
@@ -157,5 +182,5 @@ def _take_over() -> None:
     _hand_over(GenerateAssignment, _generate_assignment, NbGraderException)
     _hand_over(ExchangeCollect, _collect, ExchangeError)
     _hand_over(ExchangeReleaseFeedback, _release_feedback, ExchangeError)
-    _update_penalties_before_export()
+    _hand_over_export()
     protect_formgrader()

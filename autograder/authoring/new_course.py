@@ -41,7 +41,8 @@ def _copy_course(folder: Path) -> None:
             archive.extractall(folder)
         return
     checkout = PACKAGE.parent
-    for file in [checkout / CONFIG_FILE, *(path for name in COURSE_FOLDERS for path in files_under(checkout / name))]:
+    files = (path for name in COURSE_FOLDERS for path in files_under(checkout / name))
+    for file in [*checkout.glob("nbgrader_config.*"), *files]:
         target = folder / file.relative_to(checkout)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, target)

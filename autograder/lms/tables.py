@@ -105,8 +105,8 @@ def points(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    """With a byte order mark, without which Excel garbles umlauts. Moodle and Canvas accept it."""
+def write_table(path: Path, rows: Iterable[Sequence[str]], for_excel: bool = True) -> None:
+    """Without a byte order mark, Excel garbles umlauts. Moodle and Canvas accept one."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    write_atomically(path, "\ufeff" + text.getvalue())
+    write_atomically(path, text.getvalue().encode("utf-8-sig" if for_excel else "utf-8"))

@@ -3,11 +3,12 @@
 import csv
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
-from support import lost
+from support import lost, run
 
 from autograder.record.gradebook import Gradebook
 
@@ -52,13 +53,25 @@ def test_autograde_gives_the_same_marks_with_the_sandbox_on(ours, theirs):
 
 
 @pytest.mark.slow
-def test_export_gives_the_same_totals(ours, theirs):
-    theirs.nbgrader("export")
-    with (theirs.root / "grades.csv").open() as file:
+def test_export_gives_final_marks_and_leaves_the_others_empty(ours, theirs, tmp_path):
+    room = theirs.copy(tmp_path / "course")
+    with closing(sqlite3.connect(room.root / "gradebook.db")) as db, db:
+        db.execute("UPDATE student SET last_name = '=A1, Jr.' WHERE id = 'right'")
+        db.execute(
+            """UPDATE grade SET manual_score = 1 WHERE auto_score IS NULL AND notebook_id IN (
+            SELECT n.id FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id
+            WHERE s.student_id = 'right')"""
+        )
+    log = room.nbgrader("export").stderr
+    with (room.root / "grades.csv").open() as file:
         exported = {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == NAME}
-    for student, result in ours.results.items():
-        assert float(exported[student]["score"]) == pytest.approx(result["score"])
-        assert float(exported[student]["max_score"]) == result["max_score"]
+    assert exported.keys() == ours.results.keys()
+    assert float(exported["right"]["score"]) == ours.results["right"]["score"] + 2
+    assert float(exported["right"]["max_score"]) == ours.results["right"]["max_score"]
+    assert exported["right"]["last_name"] == "'=A1, Jr."
+    assert float(exported["blank"]["score"]) == 0
+    assert exported["unreadable"]["score"] == exported["zipped"]["score"] == ""
+    assert "unreadable: needs attention" in log and "zipped: still to mark" in log
 
 
 @pytest.mark.slow
@@ -91,18 +104,24 @@ def test_autograde_takes_one_student_and_names_a_mistyped_assignment(new_classro
 
 
 @pytest.mark.slow
-def test_a_failing_settings_file_does_not_bring_back_unprotected_grading(new_classroom, mixed_class):
+@pytest.mark.parametrize(
+    "line, cause",
+    [("c.Clusterlab.timezone = Vienna", "cannot be read"), ("c.Clusterlab.timezone = 'Vienna", "must run")],
+)
+def test_a_failing_settings_file_does_not_bring_back_unprotected_grading(new_classroom, mixed_class, line, cause):
     room = new_classroom(NAME)
     mixed_class(room)
     with (room.root / "nbgrader_config.py").open("a") as file:
-        file.write("c.Clusterlab.timezone = Vienna\n")
-    assert "nbgrader_config.py cannot be read" in room.nbgrader("autograde", NAME, ok=False).stderr
+        file.write(f"{line}\n")
+    assert f"nbgrader_config.py {cause}" in room.nbgrader("autograde", NAME, ok=False).stderr
     assert not (room.root / "autograded").exists()
 
 
 @pytest.mark.slow
-def test_export_charges_the_late_penalty_on_manual_marks_too(new_classroom):
+@pytest.mark.parametrize("exporter", ["nbgrader.plugins.CsvExportPlugin", "own_plugin.Own"])
+def test_export_charges_the_late_penalty_on_manual_marks_too(new_classroom, exporter):
     room = new_classroom(NAME)
+    (room.root / "own_plugin.py").write_text("from nbgrader import plugins\nclass Own(plugins.CsvExportPlugin): pass")
     room.configure(late_percent_per_day=50)
     room.hand_in("late", NAME, room.solved(NAME))
     room.hand_in("late", NAME, b"2026-03-01 13:00:00 UTC", "timestamp.txt")
@@ -111,6 +130,6 @@ def test_export_charges_the_late_penalty_on_manual_marks_too(new_classroom):
     full = room.grade(NAME)["late"]["max_score"]
     with closing(sqlite3.connect(room.root / "gradebook.db")) as db, db:
         db.execute("UPDATE grade SET manual_score = 2, needs_manual_grade = 0 WHERE auto_score IS NULL")
-    room.nbgrader("export", "--assignment", NAME)
+    run([sys.executable, "-m", "nbgrader", "export", "--assignment", NAME, "--exporter", exporter], room.root)
     with (room.root / "grades.csv").open() as file:
         assert [float(row["score"]) for row in csv.DictReader(file)] == [full / 2]
