@@ -1,6 +1,7 @@
 """The `clusterlab` command."""
 
 import sqlite3
+import sys
 from typing import Any
 
 import click
@@ -30,6 +31,8 @@ def main() -> None:
 
     Each assignment takes three commands in the course folder: release, grade, export.
     """
+    # jsonschema would spend over a second loading this grammar, for a format that no Jupyter schema uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 for module in (author, classroom, grade, platforms, start, export, term):

@@ -28,14 +28,14 @@ def die_with_parent(parent: int) -> None:
             os._exit(1)
 
 
-def map_in_processes(function: str, tasks: Sequence[tuple[Any, ...]], jobs: int | None) -> Iterator[Any]:
+def map_in_processes(function: str, tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterator[Any]:
     """`function` is a `module:name`, so that only the children import its libraries."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     os.environ.update(SINGLE_THREADED)
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs or core_count(), context, die_with_parent, (os.getpid(),)) as pool:
+    with ProcessPoolExecutor(jobs, context, die_with_parent, (os.getpid(),)) as pool:
         yield from pool.map(_call, [function] * len(tasks), tasks)
 
 

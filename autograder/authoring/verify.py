@@ -22,7 +22,6 @@ from autograder.results import Mark
 from autograder.selfcheck.examples import try_examples
 from autograder.selfcheck.tripwires import Tripwires, exists
 
-MUTANT_SEEDS = 3
 MUTANT_CPU_SECONDS = 1.0
 
 
@@ -40,10 +39,10 @@ class Findings:
     equivalent: int = 0
 
 
-def verify(folder: Path, seeds: list[str], with_mutants: bool) -> Findings:
+def verify(folder: Path, seeds: list[str], mutant_seeds: list[str]) -> Findings:
     verifier = _Verifier(folder)
     try:
-        verifier.run(seeds, with_mutants)
+        verifier.run(seeds, mutant_seeds)
     except GraderFault as fault:
         verifier.findings.faults["the checks"] = str(fault)
     finally:
@@ -57,7 +56,7 @@ class _Verifier:
         self.tripwires = Tripwires()
         self._folder = folder
 
-    def run(self, seeds: list[str], with_mutants: bool) -> None:
+    def run(self, seeds: list[str], mutant_seeds: list[str]) -> None:
         self._solutions = solutions = Solutions(self._folder)
         if unknown := [routine for routine in solutions.watched_routines() if not exists(routine)]:
             raise GraderFault(f"exercises.py names routines that do not exist: {', '.join(unknown)}")
@@ -69,10 +68,8 @@ class _Verifier:
         cells = [(each, self._cell(each.exercise, as_students_cell(each, solutions.names))) for each in answers]
         self._try_selfcheck(cells)
         junk = [(name, *probe) for name in solutions.names for probe in self._junk(name)]
-        markers: list[Marker] = []
         for seed in seeds:
             marker = Marker(solutions, seed, session)
-            markers = [*markers, marker][:MUTANT_SEEDS]
             for name in solutions.names:
                 mark = marker.mark(name, self._answers(vars(solutions.reference)))
                 self._expect(mark.score == 1, f"{name}: the reference loses marks", mark, seed)
@@ -87,8 +84,8 @@ class _Verifier:
             for name, what, function in junk:
                 mark = marker.mark(name, self._answers({name: function}))
                 self._expect(mark.score == 0, f"{name}: {what} earns marks", mark, seed)
-        if with_mutants:
-            self._try_mutants(markers)
+        if mutant_seeds:
+            self._try_mutants([Marker(solutions, seed, session) for seed in mutant_seeds])
 
     def _expect(self, holds: bool, fault: str, mark: Mark, seed: str) -> bool:
         if not holds:

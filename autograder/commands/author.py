@@ -1,11 +1,20 @@
 """Commands for writing a course."""
 
+import itertools
 import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.commands.common import chosen, jobs_option, open_course
 from autograder.errors import UserError
+
+if TYPE_CHECKING:
+    from autograder.authoring.verify import Findings
+
+MUTANT_SEEDS = 3
 
 
 @click.command()
@@ -29,7 +38,6 @@ def build(assignments: tuple[str, ...]) -> None:
 def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | None) -> None:
     """Test the hidden checks on right and wrong answers."""
     from autograder.master import current_master
-    from autograder.processes import map_in_processes
 
     course = open_course()
     masters = [current_master(course, name) for name in chosen(course, assignments)]
@@ -37,7 +45,7 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
     # The first is the one that this course grades with.
     tried = [course.seed, *map(str, range(1, seeds))]
     faults = 0
-    for found in map_in_processes("autograder.authoring.verify:verify", [(f, tried, mutants) for f in folders], jobs):
+    for found in _findings(folders, tried, tried[:MUTANT_SEEDS] if mutants else [], jobs):
         mutated = f", {found.mutants} mutants ({found.equivalent} equivalent)" if mutants else ""
         click.echo(
             f"{found.assignment}: {'FAULTS' if found.faults else 'clean'} on {seeds} seeds: "
@@ -51,6 +59,20 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
         faults += len(found.faults)
     if faults:
         raise UserError(f"The checks have {faults} faults, listed above.")
+
+
+def _findings(folders: list[Path], seeds: list[str], mutant_seeds: list[str], jobs: int | None) -> Iterator["Findings"]:
+    """With more cores than assignments, the seeds are shared out."""
+    from autograder.processes import core_count, map_in_processes
+
+    cores = jobs or core_count()
+    shares = max(1, min(len(seeds), cores // max(1, len(folders))))
+    tasks = [(folder, seeds[n::shares], [] if n else mutant_seeds) for folder in folders for n in range(shares)]
+    results = map_in_processes("autograder.authoring.verify:verify", tasks, cores)
+    for found in results:
+        for other in itertools.islice(results, shares - 1):
+            found.faults = other.faults | found.faults
+        yield found
 
 
 @click.command()

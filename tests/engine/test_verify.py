@@ -14,6 +14,13 @@ import numpy as np
 def test_{name}(student, reference):
     student.{name}({arguments})
 """
+FAILS_ON_ONE_SEED = """
+def test_unlucky(student, reference, request):
+    from autograder.checks.fixtures import SEAT
+    a, b = np.array([1.0, 9.0, -4.0]), np.array([3.0, 2.0, 8.0])
+    assert_close(student.manhattan(a, b), reference.manhattan(a, b))
+    assert not request.config.stash[SEAT].seed.startswith("1/")
+"""
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -40,7 +47,15 @@ def test_a_check_that_compares_nothing_is_exposed(new_classroom):
     (folder / "test_checks.py").write_text(
         "".join(kept) + WEAK_CHECKS.format(name="manhattan", arguments="np.ones(2), np.ones(2)")
     )
-    faults = " | ".join(verify(folder, ["1"], with_mutants=True).faults)
+    faults = " | ".join(verify(folder, ["1"], mutant_seeds=["1"]).faults)
     for fault in ("is wrong but gets full marks", "an array of zeros earns marks", 'surviving mutant "manhattan'):
         assert fault in faults
     assert "euclidean:" not in faults
+
+
+def test_a_fault_on_one_seed_is_found_when_the_seeds_are_shared_out(new_classroom):
+    room = new_classroom("01-distances")
+    with (room.root / "solutions/01-distances/test_checks.py").open("a") as file:
+        file.write(FAILS_ON_ONE_SEED)
+    assert "clean on 1 seeds" in room.clusterlab("verify", "--seeds", 1, "--jobs", 2).stdout
+    assert "fails on the reference" in room.clusterlab("verify", "--seeds", 2, "--jobs", 2, ok=False).stdout
