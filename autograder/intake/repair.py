@@ -23,6 +23,8 @@ class GradedCell:
     additions: str = ""
     """What the student added to a teacher's code cell, from which only definitions are taken."""
     attachments: dict[str, Any] = field(default_factory=dict)
+    maybe_elsewhere: bool = False
+    """A blank written answer that the student may have given in another place."""
 
     @property
     def role(self) -> str:
@@ -38,9 +40,11 @@ def repair(notebook: MasterNotebook, submitted: list[Cell]) -> tuple[list[Graded
     work = _Repair(notebook.cells, submitted)
     cells = work.graded_cells()
     notes = [f"repaired: {note}" for note in dict.fromkeys(work.notes)] if submitted else []
-    blank = [cell.master.grade_id for cell in cells if cell.master and cell.role == "written" and cell.untouched]
-    if blank and any(cell.role == "scratch" and cell.cell_type != "code" for cell in cells):
-        notes.append(f"{', '.join(blank)} is blank and earns 0, but the notebook has text elsewhere; see Formgrader")
+    if any(cell.role == "scratch" and written.could_be_an_answer(cell.cell_type, cell.source) for cell in cells):
+        for cell in cells:
+            if cell.master and cell.role == "written" and cell.untouched:
+                cell.maybe_elsewhere = True
+                notes.append(f"{cell.master.grade_id} is blank, but the notebook has text elsewhere; mark it by hand")
     return cells, notes
 
 

@@ -9,6 +9,8 @@ from autograder.intake.align import Alignment
 from autograder.intake.parse import Cell, normalised
 
 MIN_WORDS = 3
+# More than a name, a date or a heading.
+MIN_WORDS_FAR_AWAY = 6
 MIN_SHARE_OF_WORDS = 0.7
 _WORD = re.compile(r"[\"'(]*+[^\W\d_]++(?:['’-][^\W\d_]++)*+[.,;:!?\"')]*+")
 _COMMENT_SIGN = re.compile(r"^#+ ?", re.MULTILINE)
@@ -41,6 +43,11 @@ def is_prose(cell: Cell) -> bool:
     words = _CODE.sub("", code).split()
     plain = sum(bool(_WORD.fullmatch(word)) for word in words)
     return not code.strip() or plain >= max(MIN_WORDS, MIN_SHARE_OF_WORDS * len(words))
+
+
+def could_be_an_answer(cell_type: str, source: str) -> bool:
+    """For a cell of the student's that is not beside a question."""
+    return cell_type != "code" and len(_WORD.findall(source[:2000])) >= MIN_WORDS_FAR_AWAY
 
 
 def as_markdown(cell: Cell) -> str:

@@ -46,7 +46,7 @@ def mark_for_teacher(cells: list[GradedCell], position: int, master: MasterCell)
         mark.question = questions[-1] if questions else ""
         answers = [] if cell.untouched else [cell]
         answers += following if master.cell_type == "code" else []
-        if not answers:
+        if not answers and not cell.maybe_elsewhere:
             mark.score, mark.attempted = 0.0, False
     mark.answer = "\n\n".join(
         f"````\n{each.source}\n````" if each.cell_type == "code" else each.source for each in answers

@@ -170,14 +170,17 @@ WRITTEN = {
     "written-cell-borrowed": edited(lambda n: n.copy(FIRST, SECOND, source=n.source(SECOND)).drop(SECOND)),
 }
 PICTURED = {"written-with-picture": edited(lambda n: n.append(FIRST, PICTURE))}
+ELSEWHERE = {
+    "written-far-away": edited(
+        lambda n: n.write(FIRST, PLACEHOLDER).insert(None, cell(SENTENCE, "markdown")), "has text elsewhere"
+    )
+}
 UNTOUCHED = {
     "untouched": edited(lambda n: n.write(FIRST, PLACEHOLDER)),
     "untouched-metadata-gone": edited(lambda n: n.write(FIRST, PLACEHOLDER).stripped()),
     "untouched-beside-scratch": edited(lambda n: n.write(FIRST, PLACEHOLDER).insert(FIRST, cell("x = np.ones(3)"))),
     "untouched-old-release": edited(lambda n: old_release(n).write(FIRST, PLACEHOLDER)),
-    "untouched-text-elsewhere": edited(
-        lambda n: n.write(FIRST, PLACEHOLDER).insert(None, cell(SENTENCE, "markdown")), "has text elsewhere"
-    ),
+    "untouched-signed": edited(lambda n: n.write(FIRST, PLACEHOLDER).insert(None, cell("Name: S. 1, 4B", "markdown"))),
     "untouched-deleted": edited(lambda n: n.drop(FIRST), "nothing was written"),
 }
 
@@ -241,4 +244,4 @@ ATTENTION = {
     "nested-too-deeply": files(lambda nb: {NOTEBOOK: b'{"cells":' + b"[" * 200_000}, attention="nested"),
 }
 
-CASES = CELLS | WRITTEN | PICTURED | UNTOUCHED | FILES | ATTENTION
+CASES = CELLS | WRITTEN | PICTURED | ELSEWHERE | UNTOUCHED | FILES | ATTENTION

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from hand_ins.cases import ASSIGNMENT, NOTEBOOK
-from hand_ins.damaged import ANSWERS, ATTENTION, CASES, PICTURED, SENTENCE, UNTOUCHED
+from hand_ins.damaged import ANSWERS, ATTENTION, CASES, ELSEWHERE, PICTURED, SENTENCE, UNTOUCHED
 
 SOUND = ["undamaged", "untouched", "bom", "crlf", "other-kernel", "vs-code", "with-pdf", "points-as-text"]
 SOUND += ["indented-scratch", "indented-scratch-below-branches", "jotting-below-answer", "nbformat-4.0", "old-schema"]
@@ -47,7 +47,7 @@ def test_outcome_is_fair(room, results, student):
     assert result["written"]["cosine-is-no-distance"]["score"] == (0 if student in UNTOUCHED else None)
     if student in PICTURED:
         assert f"{SENTENCE}\n![plot](attachment:{next(iter(first['attachments']))})" == first["source"]
-    elif student not in UNTOUCHED:
+    elif student not in UNTOUCHED | ELSEWHERE:
         assert first["source"] == SENTENCE
 
 
