@@ -1,6 +1,6 @@
 """A student's result beside the expected one, as inline SVG: Matplotlib would take longer than the grading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ def side_by_side(kind: str, args: tuple[Any, ...], got: Any, expected: Any) -> s
         got, expected = got[part], expected[part]
     try:
         with np.errstate(all="ignore"):
-            panels = _DRAWINGS[kind](args[0], got, expected)
+            panels = _DRAWINGS[kind](args, got, expected)
     except Mismatch:
         return ""
     if panels[0] == panels[1]:
@@ -67,21 +67,37 @@ def _dots(pixels: list[list[float]], colours: list[str], radius: int = 5) -> str
     return "".join(f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}"/>' for (x, y), colour in pairs)
 
 
-def _labels(data: Any, got: Any, expected: Any) -> Panels:
-    points = _plane(data)
-    pixels = _placer(points)(points)
+def _crosses(pixels: list[list[float]], colours: list[str]) -> str:
+    pairs = zip(pixels, colours, strict=False)
+    return "".join(
+        f'<path d="M{x} {y}m-6 -6l12 12m0 -12l-12 12" stroke="{colour}" stroke-width="3"/>' for (x, y), colour in pairs
+    )
 
-    def draw(value: Any) -> str:
+
+def _labels(args: tuple[Any, ...], got: Any, expected: Any) -> Panels:
+    """A second argument of points in the same plane holds the centres that the labels number."""
+    points = _plane(args[0])
+    has_centres = len(args) > 1 and np.shape(args[1])[1:] == np.shape(args[0])[1:]
+    centres = _plane(args[1]) if has_centres else points[:0]
+
+    def as_list(value: Any) -> list[Any]:
         words = isinstance(value, list | np.ndarray) and all(isinstance(each, str) for each in value)
-        labels = list(value) if words and len(value) == len(points) else as_integers(value, (len(points),)).tolist()
-        order = sorted({*labels, *(expected if words else [])} - {-1}, key=str)
-        return _dots(pixels, [NOISE if each == -1 else COLOURS[order.index(each) % len(COLOURS)] for each in labels])
+        return list(value) if words and len(value) == len(points) else as_integers(value, (len(points),)).tolist()
 
-    return draw(got), draw(expected)
+    results = as_list(got), as_list(expected)
+    order = list(dict.fromkeys([*range(len(centres)), *(each for each in results[1] + results[0] if each != -1)]))
+
+    def colours(labels: Iterable[Any]) -> list[str]:
+        return [NOISE if each == -1 else COLOURS[order.index(each) % len(COLOURS)] for each in labels]
+
+    place = _placer(points, centres)
+    background = _crosses(place(centres), colours(range(len(centres))))
+    ours, theirs = (background + _dots(place(points), colours(labels)) for labels in results)
+    return ours, theirs
 
 
-def _points(data: Any, got: Any, expected: Any) -> Panels:
-    clouds = _plane(data), _plane(got), _plane(expected)
+def _points(args: tuple[Any, ...], got: Any, expected: Any) -> Panels:
+    clouds = _plane(args[0]), _plane(got), _plane(expected)
     place = _placer(*clouds)
     background = _dots(place(clouds[0]), ["#bbb"] * len(clouds[0]), radius=3)
     ours, theirs = (background + _dots(place(cloud), list(COLOURS * len(cloud)), radius=6) for cloud in clouds[1:])

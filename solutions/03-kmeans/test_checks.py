@@ -157,6 +157,7 @@ def test_assign_clusters_in_the_plane(student, reference, rng):
 
     Measure the straight-line distance from the point to every centroid. Where is it smallest?
     """
+    assert_nearest(student, reference, *moved(rng, [[0, 0], [1, 3], [7, 0], [9, 3], [3, 9]], [[2, 1], [7, 2], [5, 8]]))
     # Manhattan distance or standardising misplaces (0, 0), and the largest single difference misplaces (0, 6).
     assert_nearest(student, reference, *moved(rng, [[0, 0], [0, 6], [60, -1], [2, 4]], [[3, 3], [5, 0], [0, 10]]))
     X = points(rng, 16)

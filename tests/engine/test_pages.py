@@ -1,10 +1,14 @@
 """The feedback page and the class report, in a real browser with the network off."""
 
+import re
+
+import numpy as np
 import pytest
 from hand_ins.cheats import MARKUP
 
 from autograder.authoring.simulate import simulate_class
 from autograder.pages.markup import inline_code, markdown
+from autograder.pages.pictures import side_by_side
 
 ASSIGNMENT = "03-kmeans"
 FARTHEST = "def assign_clusters(X, centroids):\n    return ((X[:, None] - centroids) ** 2).sum(axis=2).argmax(axis=1)"
@@ -65,6 +69,15 @@ def test_the_class_report(room, tab):
 def test_an_unreadable_hand_in_shows_no_zero(room):
     page = room.page("scanner", ASSIGNMENT).read_text()
     assert "This is not a zero" in page and 'class="total"' not in page
+
+
+def test_a_label_has_its_centres_colour_in_both_pictures():
+    X, centres = np.array([[0, 0], [4, 1], [9, 9]]), np.array([[0, 1], [5, 1], [8, 8]])
+    panels = side_by_side("labels", (X, centres), [2, 2, 1], np.array([0, 1, 2])).split("</figure>")[:2]
+    for panel, labels in zip(panels, ([2, 2, 1], [0, 1, 2]), strict=True):
+        crosses = re.findall(r'stroke="(#\w+)"', panel)
+        assert len(set(crosses)) == 3
+        assert re.findall(r'fill="(#\w+)"', panel) == [crosses[label] for label in labels]
 
 
 def test_backticks_mark_code_and_nothing_else_is_markup():
