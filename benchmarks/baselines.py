@@ -9,6 +9,7 @@ from timing import seconds, timed
 from autograder.course import Course
 
 STOCK_CONFIG = 'c = get_config()\nc.Execute.skip_cells_with_tag = "demo"\n'
+STOCK_TIMEOUT = 30
 OTTER_TEST = """from otter.test_files import test_case
 OK_FORMAT = False
 name = "{name}"
@@ -37,7 +38,11 @@ def stock_nbgrader(course: Course, assignment: str, sample: int, folder: Path, p
     graded = list(folder.glob(f"autograded/*/{assignment}/*.ipynb"))
     if len(list(folder.glob("feedback/*/*/*.html"))) != sample or not any("✓" in each.read_text() for each in graded):
         raise RuntimeError("stock nbgrader did not really run the notebooks")
-    return total
+    # One endless loop in a small sample would be scaled up to dozens, so stock's wait for it is not counted.
+    return (
+        total
+        - STOCK_TIMEOUT * sum(each.read_text().count('"ename": "CellTimeoutError"') for each in graded) / processes
+    )
 
 
 def otter(course: Course, assignment: str, sample: int, folder: Path) -> float:
