@@ -1,9 +1,9 @@
 """Spreads hand-ins over the workers of a Dask scheduler. Each worker runs the same judges and sandbox."""
 
 import itertools
+import platform
 import tempfile
 import threading
-import uuid
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.files import files_under
+from autograder.files import digest, files_under
 from autograder.intake.hand_in import HandIn
 from autograder.judge.job import Graded, Job
 from autograder.judge.pool import GradedHandIns
@@ -33,7 +33,8 @@ class Judges(distributed.WorkerPlugin):
     """Carries the job to every worker, also to one that joins later, so that no file system is shared."""
 
     def __init__(self, job: Job) -> None:
-        self.name = f"clusterlab-{uuid.uuid4().hex}"
+        # One name for each course, so that the next run clears away what a killed one left on the workers.
+        self.name = f"clusterlab-{digest(platform.node(), str(job.release), job.seed)}"
         self._job, self._version = job, version("clusterlab")
         course = job.solutions.parents[1]
         releases = {*files_under(job.release / job.master.name), *job.release.glob("*/*.ipynb")}

@@ -62,3 +62,17 @@ def test_marks_equal_the_local_ones_even_if_a_worker_is_killed(new_classroom, cl
         workers[0].kill()
         assert len(list(room.root.glob("feedback/*"))) < len(local)
         assert json.loads(grader.communicate(timeout=300)[0])["students"] == local
+
+
+def test_a_rerun_clears_away_what_a_killed_grader_left_on_the_workers(new_classroom, cluster, tmp_path):
+    address, workers = cluster
+    room = new_classroom(ASSIGNMENT)
+    simulate_class(room.course, ASSIGNMENT, 30)
+    command = [*CLUSTERLAB, "grade", ASSIGNMENT, "--scheduler", address]
+    with subprocess.Popen(command, cwd=room.root, env=ENVIRONMENT) as grader:
+        wait_until(lambda: list(room.root.glob("feedback/*")))
+        grader.kill()
+    assert list(tmp_path.glob("?/**/reference.py"))
+    assert [each["status"] for each in room.grade(ASSIGNMENT, "--scheduler", address).values()] == ["graded"] * 30
+    assert list(tmp_path.glob("?/**/reference.py")) == []
+    assert [child for worker in workers for child in psutil.Process(worker.pid).children()] == []
