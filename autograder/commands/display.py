@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from autograder.grading import Summary
 
 MAX_ROWS = 60
+MAX_UNBROKEN_NAME = 30
 
 
 def plain_text(text: str) -> str:
@@ -60,9 +61,12 @@ def _remarks(standing: Standing) -> str:
 
 
 def show_table(header: list[str], rows: Iterable[list[str]]) -> None:
-    table = Table(*(Column(title, overflow="fold") for title in header), box=None, pad_edge=False)
+    table = Table(*(Column(title, overflow="fold") for title in header), box=None, padding=(0, 1, 0, 0), pad_edge=False)
     for row in rows:
         table.add_row(*(Text(plain_text(cell)) for cell in row))
+    # In a narrow terminal, the other columns give way.
+    names = table.columns[0]
+    names.no_wrap = all(len(str(name)) <= MAX_UNBROKEN_NAME for name in names.cells)
     _console().print(table)
 
 

@@ -33,7 +33,7 @@ def grade(
     no_sandbox: bool,
     scheduler: str | None,
 ) -> None:
-    """Collect and grade hand-ins; write feedback and the class report."""
+    """Collect and grade hand-ins; write feedback and a report."""
     from autograder import grading
     from autograder.commands.display import progress_bar, say, show_summary
     from autograder.intake.hand_in import students_with_hand_in

@@ -17,7 +17,7 @@ def of_term(course: Course, gradebook: Gradebook) -> tuple[list[str], list[list[
         counts = (len(marks.final), len(marks.stale), len(waiting) - attention, attention, missing)
         deadline = shown(gradebook.due(name), course.settings.zone)
         rows.append([name, "yes" if released else "", deadline, *(str(count or "") for count in counts)])
-    return ["Assignment", "Released", "Due", "Final", "To grade", "To mark", "Attention", "Missing"], rows
+    return ["Assignment", "Out", "Due", "Final", "To grade", "To mark", "Attention", "Missing"], rows
 
 
 def of_assignment(course: Course, gradebook: Gradebook, name: str) -> tuple[list[str], list[list[str]], list[str]]:
