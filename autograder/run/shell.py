@@ -44,7 +44,7 @@ def warm_up() -> None:
     sample = np.random.default_rng(0).normal(size=(12, 3))
     scipy.linalg.eigh(np.cov(sample.T))
     np.linalg.svd(sample @ sample.T)
-    labels = KMeans(2, n_init=1).fit_predict(sample)
+    labels = KMeans(2, n_init=1).fit_predict(pd.DataFrame(sample))
     repr(pd.DataFrame(sample).groupby(labels).mean())
 
 
