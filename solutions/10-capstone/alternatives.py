@@ -105,6 +105,12 @@ def colours_one_at_a_time(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
 
 
 @alternative("group_documents")
+def documents_from_unlucky_starts(texts: list[str], k: int) -> np.ndarray:
+    # Of three texts, this seed picks the same two in all ten starts.
+    return KMeans(k, init="random", n_init=10, random_state=6144).fit_predict(TfidfVectorizer().fit_transform(texts))
+
+
+@alternative("group_documents")
 def documents_by_pipeline(texts: list[str], k: int) -> np.ndarray:
     return make_pipeline(CountVectorizer(), TfidfTransformer(), KMeans(k, n_init=25, random_state=5)).fit_predict(texts)
 

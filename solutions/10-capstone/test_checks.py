@@ -294,12 +294,19 @@ def test_quantizing_unusual_shapes(student, rng):
     compare_colours(student, near(rng, palette[-2:], 1, 2), palette)
 
 
-def compare_groups(student, rng, patterns, groups):
-    """Each digit in a pattern stands for a random word."""
+def compare_groups(student, rng, patterns, groups, tries=1):
+    """Each digit in a pattern stands for a random word. Each further try has the texts in another order."""
     words = dict(zip("0123456789", rng.permutation(WORDS).tolist(), strict=False))
     order = rng.permutation(len(patterns))
-    texts = [" ".join(words.get(part, part) for part in patterns[i].split()) for i in order]
-    assert_same_partition(student.group_documents(texts, max(groups) + 1), np.array(groups)[order])
+    for left in reversed(range(tries)):
+        rows = np.roll(order, left)
+        texts = [" ".join(words.get(part, part) for part in patterns[i].split()) for i in rows]
+        got = student.group_documents(texts, max(groups) + 1)
+        try:
+            return assert_same_partition(got, np.array(groups)[rows])
+        except AssertionError:
+            if not left:
+                raise
 
 
 def test_documents_on_clear_topics(student, rng):
@@ -335,7 +342,8 @@ def test_documents_weight_rare_words(student, rng):
     counts = [(6, 0)] * 4 + [(5, 3), (1, 6), (4, 2), (6, 6), (1, 2)]
     compare_groups(student, rng, ["0 " * a + "1 " * b for a, b in counts], [0] * 4 + [1] * 5)
     # Scaled columns, another norm or an unsmoothed idf put the last text with the middle one.
-    compare_groups(student, rng, ["2 2", "0 0 1 2 3 3", "0 1 2 2 2 2 3 3"], [0, 1, 0])
+    # So does one random start in three, and ten of them can all be unlucky.
+    compare_groups(student, rng, ["2 2", "0 0 1 2 3 3", "0 1 2 2 2 2 3 3"], [0, 1, 0], tries=2)
 
 
 def test_documents_come_from_restarted_kmeans(student, rng):
