@@ -145,22 +145,21 @@ def _hand_over_export() -> None:
     @functools.wraps(stock_init_plugin)
     def init_plugin(app: Any) -> None:
         stock_init_plugin(app)
-        plugin, stock_export = app.plugin_inst, app.plugin_inst.export
-
-        def export(theirs: Any) -> None:
-            try:
-                course = _course_of(app)
-                if course and type(plugin) is CsvExportPlugin:
-                    return export_final_marks(plugin, course, theirs.assignments)
-                if course:
-                    _update_penalties(course)
-            except (UserError, OSError) as error:
-                app.fail("%s", error)
-            stock_export(theirs)
-
-        plugin.export = export
+        app.plugin_inst.export = functools.partial(_export, app, app.plugin_inst.export)
 
     ExportApp.init_plugin = init_plugin
+
+
+def _export(app: ExportApp, stock_export: Callable[[Any], None], nbgraders_gradebook: Any) -> None:
+    try:
+        course = _course_of(app)
+        if course and type(app.plugin_inst) is CsvExportPlugin:
+            return export_final_marks(app.plugin_inst, course, nbgraders_gradebook.assignments)
+        if course:
+            _update_penalties(course)
+    except (UserError, OSError) as error:
+        app.fail("%s", error)
+    stock_export(nbgraders_gradebook)
 
 
 def _update_penalties(course: Course) -> None:

@@ -35,14 +35,12 @@ def stock_nbgrader(course: Course, assignment: str, sample: int, folder: Path, p
     for step in ("autograde", "generate_feedback"):
         commands = (["nbgrader", step, assignment, "--student", f"{part}-*"] for part in range(processes))
         total += timed(folder, *commands).seconds
-    graded = list(folder.glob(f"autograded/*/{assignment}/*.ipynb"))
-    if len(list(folder.glob("feedback/*/*/*.html"))) != sample or not any("✓" in each.read_text() for each in graded):
+    graded = [path.read_text() for path in folder.glob(f"autograded/*/{assignment}/*.ipynb")]
+    if len(list(folder.glob("feedback/*/*/*.html"))) != sample or not any("✓" in each for each in graded):
         raise RuntimeError("stock nbgrader did not really run the notebooks")
     # One endless loop in a small sample would be scaled up to dozens, so stock's wait for it is not counted.
-    return (
-        total
-        - STOCK_TIMEOUT * sum(each.read_text().count('"ename": "CellTimeoutError"') for each in graded) / processes
-    )
+    timeouts = sum(each.count('"ename": "CellTimeoutError"') for each in graded)
+    return total - STOCK_TIMEOUT * timeouts / processes
 
 
 def otter(course: Course, assignment: str, sample: int, folder: Path) -> float:

@@ -39,8 +39,8 @@ def grade_answers(course: Course, file: Path) -> list[dict[str, Any]]:
 @click.option("--seed", default="blind", show_default=True, help="Draws other hidden inputs.")
 def main(folder: Path, hints: bool, seed: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        course = Course(make_course(Path(scratch, "course")).root)
-        (course.private / "seed").write_text(seed)
+        course = make_course(Path(scratch, "course"))
+        course.seed = seed
         answers = [answer for file in sorted(folder.glob("*.toml")) for answer in grade_answers(course, file)]
     for each in answers:
         # The first labels stay; `allowed` and `mislabelled` say why one of them does not hold.

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 from pathlib import Path
 
 from autograder.authoring.simulate import answered, model_answers
@@ -23,6 +24,14 @@ def run(command, cwd, ok=True, **options):
     done = subprocess.run([str(part) for part in command], cwd=cwd, capture_output=True, text=True, **options)
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return value
 
 
 class Classroom:

@@ -12,6 +12,7 @@ MIN_WORDS = 3
 # More than a name, a date or a heading.
 MIN_WORDS_FAR_AWAY = 6
 MIN_SHARE_OF_WORDS = 0.7
+CHARACTERS_READ = 2000
 _WORD = re.compile(r"[\"'(]*+[^\W\d_]++(?:['’-][^\W\d_]++)*+[.,;:!?\"')]*+")
 _COMMENT_SIGN = re.compile(r"^#+ ?", re.MULTILINE)
 _CODE = re.compile(r"^(import|from|for|if|while|def|class|del|assert) .*", re.MULTILINE)
@@ -38,7 +39,7 @@ def is_prose(cell: Cell) -> bool:
     """Sentences in a code cell count too: bare, as comments, or in a string."""
     if cell.cell_type != "code":
         return True
-    start = cell.text[:2000]
+    start = cell.text[:CHARACTERS_READ]
     code = "\n".join(line for line in start.split("\n") if not line.lstrip().startswith("#"))
     words = _CODE.sub("", code).split()
     plain = sum(bool(_WORD.fullmatch(word)) for word in words)
@@ -47,7 +48,7 @@ def is_prose(cell: Cell) -> bool:
 
 def could_be_an_answer(cell_type: str, source: str) -> bool:
     """For a cell of the student's that is not beside a question."""
-    return cell_type != "code" and len(_WORD.findall(source[:2000])) >= MIN_WORDS_FAR_AWAY
+    return cell_type != "code" and len(_WORD.findall(source[:CHARACTERS_READ])) >= MIN_WORDS_FAR_AWAY
 
 
 def as_markdown(cell: Cell) -> str:

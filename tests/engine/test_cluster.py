@@ -2,23 +2,15 @@
 
 import json
 import subprocess
-import time
 
 import psutil
 import pytest
-from support import CLUSTERLAB, ENVIRONMENT, SCRIPTS, lost
+from support import CLUSTERLAB, ENVIRONMENT, SCRIPTS, lost, wait_for
 
 from autograder.authoring.simulate import simulate_class
 
 pytestmark = pytest.mark.slow
 ASSIGNMENT = "03-kmeans"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture
@@ -34,7 +26,7 @@ def cluster(tmp_path):
     file = tmp_path / "scheduler.json"
     try:
         dask("scheduler", "--port", "0")
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         for name in "ab":
             dask("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path / name)
         yield json.loads(file.read_text())["address"], processes[1:]
@@ -57,7 +49,7 @@ def test_marks_equal_the_local_ones_even_if_a_worker_is_killed(new_classroom, cl
 
     command = [*CLUSTERLAB, "grade", ASSIGNMENT, "--json", "--scheduler", address]
     with subprocess.Popen(command, cwd=room.root, env=ENVIRONMENT, stdout=subprocess.PIPE) as grader:
-        wait_until(lambda: len(list(room.root.glob("feedback/*"))) >= 10 and psutil.Process(workers[0].pid).children())
+        wait_for(lambda: len(list(room.root.glob("feedback/*"))) >= 10 and psutil.Process(workers[0].pid).children())
         assert list(tmp_path.glob("?/*/*/*/solutions/*/reference.py")), "the thief looks in the wrong place"
         workers[0].kill()
         assert len(list(room.root.glob("feedback/*"))) < len(local)
@@ -70,7 +62,7 @@ def test_a_rerun_clears_away_what_a_killed_grader_left_on_the_workers(new_classr
     simulate_class(room.course, ASSIGNMENT, 30)
     command = [*CLUSTERLAB, "grade", ASSIGNMENT, "--scheduler", address]
     with subprocess.Popen(command, cwd=room.root, env=ENVIRONMENT) as grader:
-        wait_until(lambda: list(room.root.glob("feedback/*")))
+        wait_for(lambda: list(room.root.glob("feedback/*")))
         grader.kill()
     assert list(tmp_path.glob("?/**/reference.py"))
     assert [each["status"] for each in room.grade(ASSIGNMENT, "--scheduler", address).values()] == ["graded"] * 30

@@ -5,7 +5,6 @@ import os
 import re
 import socket
 import subprocess
-import time
 import urllib.request
 import zipfile
 from importlib.metadata import distribution
@@ -14,7 +13,7 @@ from shutil import copytree
 
 import psutil
 import pytest
-from support import CLUSTERLAB, Classroom
+from support import CLUSTERLAB, Classroom, wait_for
 
 PATIENCE_SECONDS = 180
 DISTANCES = "01-distances"
@@ -89,14 +88,6 @@ class Lab:
         return page
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.1)
-    return value
-
-
 @pytest.fixture(scope="session")
 def running_lab(tmp_path_factory):
     """`clusterlab lab`, with an empty home folder and an environment that is not activated."""
@@ -125,7 +116,7 @@ def running_lab(tmp_path_factory):
             return listening and re.search(r"(http://127\.0\.0\.1:\d+)/lab\?token=(\w+)\s", log.read_text())
 
         try:
-            yield Lab(process, *wait_for(address).groups())
+            yield Lab(process, *wait_for(address, PATIENCE_SECONDS).groups())
         finally:
             process.terminate()
             try:

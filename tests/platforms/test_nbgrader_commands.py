@@ -67,7 +67,8 @@ def test_export_gives_final_marks_and_leaves_the_others_empty(ours, theirs, tmp_
         exported = {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == NAME}
     assert exported.keys() == ours.results.keys()
     assert float(exported["right"]["score"]) == ours.results["right"]["score"] + 2
-    assert float(exported["right"]["max_score"]) == ours.results["right"]["max_score"]
+    for student, result in ours.results.items():
+        assert float(exported[student]["max_score"]) == result["max_score"]
     assert exported["right"]["last_name"] == "'=A1, Jr."
     assert float(exported["blank"]["score"]) == 0
     assert exported["unreadable"]["score"] == exported["zipped"]["score"] == ""
