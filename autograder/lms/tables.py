@@ -109,4 +109,4 @@ def write_table(path: Path, rows: Iterable[Sequence[str]], for_excel: bool = Tru
     """Without a byte order mark, Excel garbles umlauts. Moodle and Canvas accept one."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    write_atomically(path, text.getvalue().encode("utf-8-sig" if for_excel else "utf-8"))
+    write_atomically(path, ("\ufeff" if for_excel else "") + text.getvalue())

@@ -8,6 +8,7 @@ from autograder.errors import UserError
 from autograder.lms.class_list import enrol, read_class_list
 from autograder.lms.dates import read_deadline
 from autograder.lms.roster import Roster
+from autograder.lms.tables import write_table
 from autograder.record.standing import Student
 
 VIENNA = ZoneInfo("Europe/Vienna")
@@ -105,3 +106,8 @@ def test_a_second_list_with_another_id_is_another_person(tmp_path):
     roster = Roster([Student("a1", "Anna", "Gruber"), Student("ben-roth", "Ben", "Roth")])
     entries = class_list(tmp_path, "id,name\na2,Anna Gruber\nb1,Ben Roth\n")
     assert [each.id for each in enrol(roster, entries)] == ["a2", "ben-roth"]
+
+
+def test_a_name_that_is_not_valid_text_does_not_stop_an_export(tmp_path):
+    write_table(tmp_path / "marks.csv", [["J\udcf6rg", "Zoë"]])
+    assert (tmp_path / "marks.csv").read_bytes() == "\ufeffJ?rg,Zoë\r\n".encode()
