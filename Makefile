@@ -1,28 +1,23 @@
-PYTHON ?= python3
-BIN := .venv/bin
-INSTALLED := .venv/.installed
+VENV ?= .venv
+BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
 .PHONY: install demo test test-slow lint benchmark
 
-install: $(INSTALLED)
+install:
+	@.ci/install $(VENV) dev
 
-$(INSTALLED): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
-
-demo: $(INSTALLED)
+demo: install
 	$(BIN)/clusterlab demo demo
 
-test: $(INSTALLED)
+test: install
 	$(PYTEST) -m 'not slow'
 
-test-slow: $(INSTALLED)
+test-slow: install
 	$(PYTEST) -m slow
 
 # The assignments share module names, so mypy takes them one at a time.
-lint: $(INSTALLED)
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy autograder benchmarks/*.py datasets/*.py .ci/*.py nbgrader_config.py
@@ -30,6 +25,6 @@ lint: $(INSTALLED)
 		$(BIN)/mypy $$(ls solutions/$$name/*.py source/$$name/*.py | grep -v /test_) || exit 1; \
 	done
 
-benchmark: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[benchmark]'
+benchmark:
+	@.ci/install $(VENV) benchmark
 	$(BIN)/python benchmarks/speed.py

@@ -19,7 +19,7 @@ from autograder.record.standing import Standing
 from autograder.run.lockdown import require_sandbox
 from autograder.run.scratch import workspace
 
-Progress = Callable[[GradedHandIns, int], Iterable[tuple[HandIn, Graded]]]
+type Progress = Callable[[GradedHandIns, int], Iterable[tuple[HandIn, Graded]]]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from autograder.files import digest_files, files_under, write_atomically
 FORMAT = 1
 CHECK_PREFIX = "check-"
 
-Role = Literal["text", "code", "locked", "demo", "answer", "check", "test", "written", "task"]
+type Role = Literal["text", "code", "locked", "demo", "answer", "check", "test", "written", "task"]
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Master:
         write_atomically(_path(course, self.name), json.dumps({"format": FORMAT, **asdict(self)}))
 
     @classmethod
-    def load(cls, course: Course, name: str) -> "Master | None":
+    def load(cls, course: Course, name: str) -> Master | None:
         """None if the assignment was never built, or has changed since."""
         path = _path(course, name)
         data = json.loads(path.read_text()) if path.exists() else {}

@@ -45,7 +45,7 @@ def _submitted_timestamp(api: Any, assignment_id: str, student_id: str) -> datet
         return None
     try:
         return parse_timestamp(file.read_text("utf-8-sig")).replace(tzinfo=None)
-    except (ValueError, OSError):
+    except ValueError, OSError:
         return None
 
 

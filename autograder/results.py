@@ -54,10 +54,10 @@ class Result:
     """The next run tries again, and the student is not shown the cause."""
 
     @classmethod
-    def of_fault(cls, student: str, cause: object) -> "Result":
+    def of_fault(cls, student: str, cause: object) -> Result:
         return cls(student, f"grader fault, not the student's: {cause}", grader_fault=True)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Result":
+    def from_json(cls, data: dict[str, Any]) -> Result:
         marks = [Mark(**{**each, "checks": [CheckResult(**c) for c in each["checks"]]}) for each in data["marks"]]
         return cls(**{**data, "marks": marks})

@@ -35,7 +35,7 @@ class Settings:
     late_grace_minutes: float = 0
 
     @classmethod
-    def from_section(cls, section: Mapping[str, Any]) -> "Settings":
+    def from_section(cls, section: Mapping[str, Any]) -> Settings:
         limit_names = [each.name for each in fields(Limits)]
         known = [*limit_names, *(each.name for each in fields(cls)[1:])]
         for name, value in section.items():
@@ -57,7 +57,7 @@ def _validate(name: str, value: Any, positive: bool) -> None:
     if name == "timezone":
         try:
             ZoneInfo(value)
-        except (LookupError, ValueError, TypeError, OSError):
+        except LookupError, ValueError, TypeError, OSError:
             raise UserError(
                 f"nbgrader_config.py: {value!r} is not a time zone. Write it like 'Europe/Vienna'."
             ) from None

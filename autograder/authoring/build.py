@@ -37,7 +37,7 @@ def build(course: Course, name: str) -> Master:
             with Gradebook(course) as gradebook:
                 gradebook.sync_assignment(master)
             replace_folder(draft, course.release / name)
-        except (UserError, OSError):
+        except UserError, OSError:
             raise
         except Exception as error:
             cause = str(error).strip().partition("\n")[0]

@@ -3,11 +3,9 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from autograder.selfcheck.compare import assert_close
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,17 @@ class Answer:
     hint: str = ""
 
 
-def mistake(exercise: str, name: str) -> Callable[[Function], Function]:
+def mistake[Function: Callable[..., Any]](exercise: str, name: str) -> Callable[[Function], Function]:
     """Marks a wrong answer. Its docstring is the hint."""
     return _marker(exercise, name)
 
 
-def alternative(exercise: str) -> Callable[[Function], Function]:
+def alternative[Function: Callable[..., Any]](exercise: str) -> Callable[[Function], Function]:
     """Marks another right answer."""
     return _marker(exercise, None)
 
 
-def _marker(exercise: str, name: str | None) -> Callable[[Function], Function]:
+def _marker[Function: Callable[..., Any]](exercise: str, name: str | None) -> Callable[[Function], Function]:
     def mark(function: Function) -> Function:
         hint = " ".join((inspect.getdoc(function) or "").split())
         function.__globals__.setdefault("__answers__", []).append(Answer(exercise, function, name, hint))

@@ -10,7 +10,7 @@ import numpy as np
 
 from autograder.selfcheck.calling import Call
 
-Caller = Callable[[str, tuple[Any, ...], int], Call]
+type Caller = Callable[[str, tuple[Any, ...], int], Call]
 MAX_REMEMBERED = 20_000
 
 
@@ -26,7 +26,7 @@ class Student:
         self._caller = caller
         self._calls: list[tuple[str, Call]] = []
 
-    def __getattr__(self, name: str) -> "StudentFunction":
+    def __getattr__(self, name: str) -> StudentFunction:
         function = StudentFunction(self, name)
         setattr(self, name, function)
         return function

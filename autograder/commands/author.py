@@ -61,7 +61,7 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
         raise UserError(f"The checks have {faults} faults, listed above.")
 
 
-def _findings(folders: list[Path], seeds: list[str], mutant_seeds: list[str], jobs: int | None) -> Iterator["Findings"]:
+def _findings(folders: list[Path], seeds: list[str], mutant_seeds: list[str], jobs: int | None) -> Iterator[Findings]:
     """With more cores than assignments, the seeds are shared out."""
     from autograder.processes import core_count, map_in_processes
 

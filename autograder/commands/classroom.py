@@ -99,7 +99,7 @@ def extend(assignment: str, student: str, when: str) -> None:
     say(f"For {chosen.label}, {assignment} is due {shown(until, zone)}.")
 
 
-def _one_student(known: "list[Student]", typed: str) -> "Student":
+def _one_student(known: list[Student], typed: str) -> Student:
     import difflib
 
     from autograder.lms.names import name_key
@@ -117,7 +117,7 @@ def _one_student(known: "list[Student]", typed: str) -> "Student":
     return found[0]
 
 
-def _show_changes(before: "dict[str, Standing]", after: "dict[str, Standing]") -> None:
+def _show_changes(before: dict[str, Standing], after: dict[str, Standing]) -> None:
     from autograder.commands.display import say
 
     for student, now in after.items():

@@ -13,11 +13,11 @@ jobs_option = click.option(
 )
 
 
-def open_course() -> "Course":
+def open_course() -> Course:
     from autograder.course import Course
 
     return Course(Path.cwd())
 
 
-def chosen(course: "Course", typed: tuple[str, ...]) -> list[str]:
+def chosen(course: Course, typed: tuple[str, ...]) -> list[str]:
     return [course.assignment(name) for name in typed] or course.assignments()

@@ -70,7 +70,7 @@ def show_table(header: list[str], rows: Iterable[list[str]]) -> None:
     _console().print(table)
 
 
-def show_summary(course: Course, assignment: str, summary: "Summary", stderr: bool = False) -> None:
+def show_summary(course: Course, assignment: str, summary: Summary, stderr: bool = False) -> None:
     from autograder.pages.publish import report_path
 
     standings = list(summary.standings.values())

@@ -61,8 +61,8 @@ def export(
 
 
 def _table(
-    course: "Course", gradebook: "Gradebook", marks: "Marks", target: str, worksheet: Path | None, column: str | None
-) -> "Export":
+    course: Course, gradebook: Gradebook, marks: Marks, target: str, worksheet: Path | None, column: str | None
+) -> Export:
     from autograder.lms import canvas, moodle, sheets
     from autograder.lms.worksheet import Worksheet
 
@@ -76,7 +76,7 @@ def _table(
     return moodle.fill_worksheet(sheet, marks, gradebook.arrivals(marks.assignment), course.settings)
 
 
-def _export_term(course: "Course", gradebook: "Gradebook", output: Path) -> None:
+def _export_term(course: Course, gradebook: Gradebook, output: Path) -> None:
     from autograder.commands.display import say
     from autograder.lms.marks import read_marks
     from autograder.lms.sheets import term_sheet

@@ -14,7 +14,7 @@ from autograder.settings import Limits
 MAX_CANDIDATES = 20
 MIN_SHARED_TEXT = 0.3
 
-Signature = frozenset[tuple[str, str]]
+type Signature = frozenset[tuple[str, str]]
 
 
 @dataclass

@@ -102,7 +102,7 @@ class _Joiner:
                 tree = ast.parse(textwrap.dedent(_MAGIC.sub("", source)))
                 # Only the compiler objects to a `return` outside a function.
                 compile(tree, "", "exec")
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             return None
         return tree
 

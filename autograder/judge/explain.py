@@ -69,7 +69,7 @@ class Explainer:
         return _imitate(getattr(self._solutions.reference, name), call).value
 
     def explain(
-        self, mark: Mark, checks: list[Check], outcomes: list[Outcome], answers: "Answers", constant: bool
+        self, mark: Mark, checks: list[Check], outcomes: list[Outcome], answers: Answers, constant: bool
     ) -> None:
         name, exercise = mark.name, self._solutions.exercise(mark.name)
         calls = [call for outcome in outcomes for call in outcome.calls]
@@ -100,7 +100,7 @@ class Explainer:
             mark.hint = " ".join(texts).strip()
         mark.message = f"{mark.message} {mark.hint}".strip()
 
-    def _diagnose(self, name: str, outcomes: list[Outcome], answers: "Answers") -> Hint | None:
+    def _diagnose(self, name: str, outcomes: list[Outcome], answers: Answers) -> Hint | None:
         exercise = self._solutions.exercise(name)
         trials = [
             Trial(call, self.expected(name, call), outcome.reason is not None and call is outcome.calls[-1])

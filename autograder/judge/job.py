@@ -26,7 +26,7 @@ class Job:
     cache: Path
 
     @classmethod
-    def of(cls, course: Course, master: Master, sandbox: bool) -> "Job":
+    def of(cls, course: Course, master: Master, sandbox: bool) -> Job:
         secrets = [course.root, course.source, course.submitted, course.autograded, course.feedback, course.gradebook]
         secrets += [Path(course.config.Exchange.root)] if "root" in course.config.Exchange else []
         limits, cache = course.settings.limits, course.private_folder() / "fonts"

@@ -54,7 +54,7 @@ class Judge:
             return self._grade(hand_in.student, found)
         except Unreadable as problem:
             return unreadable(self._job.master, Result(hand_in.student, str(problem)))
-        except (TemplateLost, OSError):
+        except TemplateLost, OSError:
             raise
         except Exception as error:
             return unreadable(self._job.master, Result.of_fault(hand_in.student, _describe(error)))

@@ -10,7 +10,7 @@ from autograder.intake.hand_in import HandIn
 from autograder.judge.job import Graded, Job
 from autograder.judge.worker import JudgeProcess
 
-GradedHandIns = Generator[tuple[HandIn, Graded], None, None]
+type GradedHandIns = Generator[tuple[HandIn, Graded]]
 
 
 def grade_locally(job: Job, hand_ins: Iterable[HandIn], jobs: int, workspace: Path) -> GradedHandIns:

@@ -34,7 +34,7 @@ class JudgeProcess:
         for _ in range(2):
             try:
                 reply = self._exchange(hand_in)
-            except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            except OSError, EOFError, ValueError, pickle.UnpicklingError:
                 reply = None
             if isinstance(reply, Graded):
                 return reply

@@ -54,7 +54,7 @@ def read_moment(text: str, zone: tzinfo) -> datetime:
             tuple(_PARSER.parse(text, each, tzinfos=zones, dayfirst=day, yearfirst=year) for each in _DEFAULTS)
             for day, year in orders
         }
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise UserError(f"{text!r} is not a date that can be read. {advice}") from None
     moment, other = readings.pop()
     if moment.date() != other.date() or not 1970 < moment.year < 3000:

@@ -12,7 +12,7 @@ MAX_CELLS = 900
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6d31", "#6a3d9a")
 NOISE = "#999"
 
-Panels = tuple[str, str]
+type Panels = tuple[str, str]
 
 
 def side_by_side(kind: str, args: tuple[Any, ...], got: Any, expected: Any) -> str:

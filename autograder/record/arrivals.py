@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Route = Literal["exchange", "moodle", "canvas", "folder"]
+type Route = Literal["exchange", "moodle", "canvas", "folder"]
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _stream(text: str) -> list[dict[str, Any]]:
     return [{"output_type": "stream", "name": "stdout", "text": text}] if text else []
 
 
-def _outputs(result: "StepResult | None", mark: Mark | None) -> list[dict[str, Any]]:
+def _outputs(result: StepResult | None, mark: Mark | None) -> list[dict[str, Any]]:
     outputs = []
     if result is not None:
         call = result.call
@@ -71,7 +71,7 @@ def _outputs(result: "StepResult | None", mark: Mark | None) -> list[dict[str, A
 
 
 def autograded_notebook(
-    notebook: MasterNotebook, cells: list[GradedCell], results: dict[int, "StepResult"], marks: list[Mark]
+    notebook: MasterNotebook, cells: list[GradedCell], results: dict[int, StepResult], marks: list[Mark]
 ) -> bytes:
     by_cell = {mark.cell: mark for mark in marks}
     written = []

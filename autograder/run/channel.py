@@ -53,7 +53,7 @@ class JudgeEnd:
             raise Broken("sent more data than any answer needs")
         try:
             message = json.loads(self._read(size))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             message = None
         if not isinstance(message, dict):
             raise Broken("disturbed the connection to the grader")

@@ -76,7 +76,7 @@ class Sandboxed:
         try:
             socket.send_fds(self._control, [request], descriptors)
             return pickle.loads(self._control.recv(256)) if answered else None
-        except (OSError, EOFError):
+        except OSError, EOFError:
             cause = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
             raise TemplateLost(f"the sandbox stopped working: {cause or 'it was killed'}") from None
 

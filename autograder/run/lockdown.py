@@ -42,13 +42,13 @@ def require_sandbox() -> None:
 
     try:
         get_abi_version()
-    except (LandlockError, OSError):
+    except LandlockError, OSError:
         raise UserError(
             f"The sandbox needs Landlock: Linux 5.13 or newer, or WSL2, with it enabled. {advice}"
         ) from None
     try:
         import pyseccomp  # noqa: F401
-    except (RuntimeError, OSError):
+    except RuntimeError, OSError:
         raise UserError(f"The sandbox needs libseccomp: install the package libseccomp2. {advice}") from None
 
 

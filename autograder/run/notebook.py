@@ -201,6 +201,6 @@ def _images(reported: Any) -> list[str]:
         try:
             if base64.b64decode(text, validate=True).startswith(_PNG):
                 images.append(text)
-        except (binascii.Error, TypeError, ValueError):
+        except binascii.Error, TypeError, ValueError:
             continue
     return images

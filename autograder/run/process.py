@@ -61,7 +61,7 @@ class StudentProcess:
         self.allow(START_SECONDS)
         try:
             self._channel.receive()
-        except (Broken, Ended):
+        except Broken, Ended:
             self.close()
             raise GraderFault("the process for the student's code could not be started and locked") from None
 

@@ -24,7 +24,7 @@ def is_overfull(folder: Path, limits: Limits, given: dict[str, bytes]) -> bool:
                     entries += 1
                     size += entry.stat(follow_symlinks=False).st_size
                     waiting += [entry.path] if entry.is_dir(follow_symlinks=False) else []
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             continue
         except OSError:
             return True

@@ -28,7 +28,7 @@ def split(source: str, expand_magics: Callable[[str], str]) -> list[ast.stmt | U
 def _parse(source: str, offset: int, expand_magics: Callable[[str], str]) -> list[ast.stmt]:
     try:
         return ast.parse("\n" * offset + source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         # IPython drops leading blank lines.
         offset += source[: len(source) - len(source.lstrip())].count("\n")
     try:

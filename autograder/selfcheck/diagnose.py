@@ -14,7 +14,7 @@ from .compare import assert_close
 from .names import Names
 from .patterns import find_pattern
 
-Same = Callable[[Any, Any], None]
+type Same = Callable[[Any, Any], None]
 
 _ERROR_HINTS = [
     ("RecursionError", "", "The function calls itself without end."),

@@ -9,7 +9,7 @@ import numpy as np
 
 from .compare import Mismatch, as_array, describe_shape
 
-Pair = tuple[np.ndarray, np.ndarray]
+type Pair = tuple[np.ndarray, np.ndarray]
 """Got, and expected."""
 
 _RELATIONS: list[tuple[str, Callable[[np.ndarray], Any], str]] = [

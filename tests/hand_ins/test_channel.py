@@ -45,7 +45,7 @@ def test_arbitrary_bytes_are_refused_or_are_a_wrong_answer(stream):
         theirs.shutdown(socket.SHUT_WR)
         try:
             call = Call.from_report((1,), 0, JudgeEnd(ours, lambda idle: None).receive())
-        except (Broken, ValueError):
+        except Broken, ValueError:
             return
     show(call.value).encode()
     for compare in (assert_close, assert_equal, assert_same_partition, assert_same_set):
