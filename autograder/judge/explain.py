@@ -116,7 +116,7 @@ class Explainer:
             call = answers.call(name, args, exercise.repeat)
             if call.fatal:
                 break
-            trials.append(Trial(call, None, wrong=False))
+            trials.append(Trial(call, self.expected(name, call), wrong=False))
         known = [
             KnownMistake(each.mistake or "", each.hint, functools.partial(_in_trial, each.function, trials))
             for each in self._known_mistakes(name)

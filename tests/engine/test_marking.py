@@ -38,6 +38,7 @@ HAND_INS = {
     "two-mistakes": {"assign_clusters": FARTHEST, "kmeans": ONE_ROUND},
     "one-mistake": {"kmeans": ONE_ROUND},
     "random-helper": {"init_centroids": BLANK.format("init_centroids"), "kmeans_plus_plus": STARTS_WITH_INIT},
+    "no-return": {"init_centroids": "def init_centroids(X, k, rng):\n    X[rng.choice(len(X), k, replace=False)]"},
     "not-squared": {"inertia": INERTIA.format("sum(np.linalg.norm(x - centroids[c]) for x, c in zip(X, labels))")},
     "triple": {"inertia": INERTIA.format(f"3 * {SQUARES}")},
     "almost-not-squared": {"inertia": INERTIA.format("np.linalg.norm(X - centroids[labels], axis=1).sum() + 0.01")},
@@ -74,6 +75,11 @@ def test_right_answers_in_different_containers_all_count(results):
 
 def test_a_stand_in_advances_the_students_generator(results):
     assert lost(results["random-helper"]) == {"init_centroids"}
+
+
+def test_a_random_function_with_no_return_costs_that_exercise_alone(results):
+    assert lost(results["no-return"]) == {"init_centroids"}
+    assert results["no-return"]["exercises"]["init_centroids"]["mistake"] == "no-return"
 
 
 def test_a_second_mistake_is_charged_as_if_it_were_the_only_one(results):
