@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from autograder.commands import author, classroom, export, grade, platforms, start, term
-from autograder.errors import GraderFault, UserError
+from autograder.model.errors import GraderFault, UserError
 
 
 class _OneLineErrors(click.Group):

@@ -18,18 +18,18 @@ from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
 from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograder import grading
-from autograder.course import Course
-from autograder.errors import GraderFault, UserError
 from autograder.intake.hand_in import students_with_hand_in
 from autograder.lms.collect import collect
 from autograder.lms.exchange import Exchange
 from autograder.lms.marks import read_marks
-from autograder.nbgrader_export import export_final_marks
+from autograder.model.course import Course
+from autograder.model.errors import GraderFault, UserError
 from autograder.nbgrader_link import ENGINE
-from autograder.nbgrader_pages import protect_formgrader
 from autograder.pages.publish import refresh_pages
+from autograder.platforms.nbgrader.export import export_final_marks
+from autograder.platforms.nbgrader.formgrader import protect_formgrader
 from autograder.record.gradebook import Gradebook
+from autograder.term import grade as grading
 
 _NOT_CONNECTED = "nbgrader_config.py must run, and call autograder.nbgrader_link.connect. See docs/jupyterlab.md."
 _connected: set[Path] = set()

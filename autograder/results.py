@@ -3,6 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import msgspec
+
+from autograder.model import verdict as v
+from autograder.model.master import Master
+
 
 @dataclass
 class CheckResult:
@@ -54,8 +59,41 @@ class Result:
     """The next run tries again, and the student is not shown the cause."""
 
     @classmethod
-    def of_fault(cls, student: str, cause: object) -> Result:
-        return cls(student, f"grader fault, not the student's: {cause}", grader_fault=True)
+    def of_verdict(cls, student: str, verdict: v.Verdict, master: Master) -> Result:
+        notes = [each.details if each.kind == "other" else f"{each.kind}: {each.details}" for each in verdict.notes]
+        result = cls(student, verdict.problem.details if verdict.problem else "", notes)
+        if verdict.problem and verdict.problem.cause == "grader_fault":
+            result.grader_fault, result.problem = True, f"grader fault, not the student's: {result.problem}"
+        found = {(each.notebook, each.cell): each for each in verdict.results}
+        kinds: Any = {"check": "exercise", "test": "test", "written": "written", "task": "written"}
+        for notebook, cell in (
+            (nb, cell)
+            for nb in master.notebooks
+            for cell in nb.cells
+            if cell.nbgrader.get("grade") or cell.role == "task"
+        ):
+            name, each = cell.grade_id.removeprefix("check-"), found.get((notebook.name, cell.grade_id))
+            mark = Mark(
+                name,
+                cell.points,
+                None,
+                kinds.get(cell.role, "exercise"),
+                notebook.name,
+                cell.grade_id,
+                answer_cell=name,
+            )
+            for key in ("attempted", "mistake", "message", "hint", "follow_on", "picture", "answer", "question"):
+                setattr(mark, key, getattr(each, key, getattr(mark, key)))
+            mark.checks = [CheckResult(**msgspec.structs.asdict(check)) for check in getattr(each, "checks", [])]
+            if isinstance(each, v.ExerciseResult | v.TaskResult):
+                mark.score = cell.points * each.share * 100 // 1 / 100
+            elif isinstance(each, v.TestResult):
+                mark.score = min(cell.points, cell.points if each.credit is None else each.credit) * each.passed
+            elif each and not each.attempted:
+                mark.score = 0.0
+            mark.score = None if each and each.waits else mark.score
+            result.marks.append(mark)
+        return result
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Result:

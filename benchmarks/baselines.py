@@ -6,7 +6,7 @@ from pathlib import Path
 
 from timing import seconds, timed
 
-from autograder.course import Course
+from autograder.model.course import Course
 
 STOCK_CONFIG = 'c = get_config()\nc.Execute.skip_cells_with_tag = "demo"\n'
 STOCK_TIMEOUT = 30

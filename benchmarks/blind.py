@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from autograder import grading
 from autograder.authoring.new_course import make_course
 from autograder.authoring.simulate import hand_in, model_answers
-from autograder.course import Course
+from autograder.model.course import Course
+from autograder.term import grade as grading
 
 
 def grade_answers(course: Course, file: Path) -> list[dict[str, Any]]:

@@ -20,7 +20,7 @@ from timing import seconds, timed
 
 import autograder
 from autograder.authoring.simulate import model_answers, simulate_class
-from autograder.course import Course
+from autograder.model.course import Course
 
 FLAGSHIP = "03-kmeans"
 SELFCHECK = """

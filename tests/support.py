@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from autograder.authoring.simulate import answered, model_answers
-from autograder.course import Course
+from autograder.model.course import Course
 
 ROOT = Path(__file__).resolve().parents[1]
 SCRIPTS = Path(sysconfig.get_path("scripts"))

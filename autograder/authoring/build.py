@@ -17,10 +17,10 @@ from traitlets.utils.importstring import import_item
 
 from autograder.authoring.public import write_selfcheck
 from autograder.authoring.reference import exercise_names, reference_source
-from autograder.course import Course
-from autograder.errors import UserError
-from autograder.files import files_under, replace_folder, write_if_changed
-from autograder.master import Master, MasterCell, MasterNotebook, source_digest
+from autograder.model.course import Course
+from autograder.model.errors import UserError
+from autograder.model.files import files_under, replace_folder, write_if_changed
+from autograder.model.master import Master, MasterCell, MasterNotebook, source_digest
 from autograder.record.gradebook import Gradebook
 
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL)

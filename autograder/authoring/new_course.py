@@ -5,9 +5,9 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from autograder.course import CONFIG_FILE, Course
-from autograder.errors import UserError
-from autograder.files import files_under
+from autograder.model.course import CONFIG_FILE, Course
+from autograder.model.errors import UserError
+from autograder.model.files import files_under
 
 PACKAGE = Path(__file__).resolve().parents[1]
 COURSE_FOLDERS = ("source", "solutions", "datasets", "release")

@@ -11,10 +11,10 @@ from typing import Any
 from autograder import selfcheck
 from autograder.checks import Answer
 from autograder.checks.loading import Solutions
-from autograder.errors import UserError
-from autograder.files import digest_files
 from autograder.judge.explain import wrong_axis
 from autograder.judge.local import limited_call, seed_global_generators
+from autograder.model.errors import UserError
+from autograder.model.files import digest_files
 from autograder.selfcheck import compare, plain
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.diagnose import agree

@@ -6,8 +6,8 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.checks.sources import as_text, needed_statements, without_markers
-from autograder.errors import UserError
-from autograder.master import checked_function
+from autograder.model.errors import UserError
+from autograder.model.master import checked_function
 
 
 def exercise_names(cells: list[Any]) -> list[str]:

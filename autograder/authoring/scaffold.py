@@ -4,9 +4,9 @@ import re
 import shutil
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import UserError
-from autograder.files import files_under, write_atomically
+from autograder.model.course import Course
+from autograder.model.errors import UserError
+from autograder.model.files import files_under, write_atomically
 
 TEMPLATES = Path(__file__).with_name("templates")
 LONGEST_NAME = 50

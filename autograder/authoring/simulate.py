@@ -8,8 +8,8 @@ from typing import Any
 
 from autograder.checks.loading import Solutions
 from autograder.checks.sources import as_students_cell, without_markers
-from autograder.course import Course
-from autograder.files import write_atomically
+from autograder.model.course import Course
+from autograder.model.files import write_atomically
 
 WRITTEN_ANSWER = "A simulated answer: I compared the plots, and the result depends on the distance $d(a, b)$."
 

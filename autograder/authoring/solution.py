@@ -9,10 +9,10 @@ import nbformat
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 from nbgrader.utils import is_solution
 
+from autograder.authoring.current import ensure_built
 from autograder.checks.sources import without_markers
-from autograder.course import Course
-from autograder.files import files_under, write_atomically
-from autograder.master import current_master
+from autograder.model.course import Course
+from autograder.model.files import files_under, write_atomically
 
 
 def write_solution(course: Course, assignment: str) -> Path:
@@ -20,7 +20,7 @@ def write_solution(course: Course, assignment: str) -> Path:
     release, name = course.release / assignment, f"{assignment}-solution"
     packed = io.BytesIO()
     with course.locked(), zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        current_master(course, assignment)
+        ensure_built(course, assignment)
         masters = {release / master.name: master for master in course.masters(assignment)}
         for file in files_under(release):
             content = _worked(file, _answers(course, masters[file])) if file in masters else file.read_bytes()

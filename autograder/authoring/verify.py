@@ -14,11 +14,11 @@ from autograder.authoring.mutants import mutants
 from autograder.authoring.public import record
 from autograder.checks.loading import Solutions
 from autograder.checks.sources import as_students_cell
-from autograder.errors import GraderFault
 from autograder.judge.local import LocalAnswers, limited_call
 from autograder.judge.marker import Marker
 from autograder.judge.session import CheckSession
-from autograder.results import Mark
+from autograder.model.errors import GraderFault
+from autograder.model.verdict import ExerciseResult
 from autograder.selfcheck.examples import try_examples
 from autograder.selfcheck.tripwires import Tripwires, exists
 
@@ -72,22 +72,22 @@ class _Verifier:
             marker = Marker(solutions, seed, session)
             for name in solutions.names:
                 mark = marker.mark(name, self._answers(vars(solutions.reference)))
-                self._expect(mark.score == 1, f"{name}: the reference loses marks", mark, seed)
+                self._expect(mark.share == 1, f"{name}: the reference loses marks", mark, seed)
             for answer, namespace in cells:
                 mark = marker.mark(answer.exercise, self._answers(namespace))
                 subject = f"{answer.exercise}: {answer.function.__name__}"
                 if answer.mistake is None:
-                    self._expect(mark.score == 1, f"{subject} is right but loses marks", mark, seed)
-                elif self._expect(mark.score != 1, f"{subject} is wrong but gets full marks", mark, seed):
+                    self._expect(mark.share == 1, f"{subject} is right but loses marks", mark, seed)
+                elif self._expect(mark.share != 1, f"{subject} is wrong but gets full marks", mark, seed):
                     own_hint = mark.mistake == answer.mistake and bool(answer.hint)
                     self._expect(own_hint, f"{subject} gets the hint for {mark.mistake}, not its own", mark, seed)
             for name, what, function in junk:
                 mark = marker.mark(name, self._answers({name: function}))
-                self._expect(mark.score == 0, f"{name}: {what} earns marks", mark, seed)
+                self._expect(mark.share == 0, f"{name}: {what} earns marks", mark, seed)
         if mutant_seeds:
             self._try_mutants([Marker(solutions, seed, session) for seed in mutant_seeds])
 
-    def _expect(self, holds: bool, fault: str, mark: Mark, seed: str) -> bool:
+    def _expect(self, holds: bool, fault: str, mark: ExerciseResult, seed: str) -> bool:
         if not holds:
             checks = "; ".join(
                 f"{'passed' if c.passed else 'FAILED'} {c.title!r} {c.reason}".strip() for c in mark.checks

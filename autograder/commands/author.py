@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from autograder.commands.common import chosen, jobs_option, open_course
-from autograder.errors import UserError
+from autograder.model.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.authoring.verify import Findings
@@ -37,10 +37,10 @@ def build(assignments: tuple[str, ...]) -> None:
 @jobs_option
 def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | None) -> None:
     """Test the hidden checks on right and wrong answers."""
-    from autograder.master import current_master
+    from autograder.authoring.current import ensure_built
 
     course = open_course()
-    masters = [current_master(course, name) for name in chosen(course, assignments)]
+    masters = [ensure_built(course, name) for name in chosen(course, assignments)]
     folders = [course.solutions / each.name for each in masters if any(nb.exercises for nb in each.notebooks)]
     # The first is the one that this course grades with.
     tried = [course.seed, *map(str, range(1, seeds))]
@@ -63,7 +63,7 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
 
 def _findings(folders: list[Path], seeds: list[str], mutant_seeds: list[str], jobs: int | None) -> Iterator[Findings]:
     """With more cores than assignments, the seeds are shared out."""
-    from autograder.processes import core_count, map_in_processes
+    from autograder.sandbox.processes import core_count, map_in_processes
 
     cores = jobs or core_count()
     shares = max(1, min(len(seeds), cores // max(1, len(folders))))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from autograder.commands.common import open_course
-from autograder.errors import UserError
+from autograder.model.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.record.standing import Standing, Student
@@ -56,8 +56,8 @@ def status(assignment: str | None) -> None:
 @click.argument("when")
 def due(assignment: str, when: str) -> None:
     """Set or move a deadline; 'none' removes it."""
+    from autograder.authoring.current import ensure_built
     from autograder.lms.dates import read_deadline, shown
-    from autograder.master import current_master
     from autograder.record.gradebook import Gradebook
 
     course = open_course()
@@ -65,7 +65,7 @@ def due(assignment: str, when: str) -> None:
     deadline = None if when.lower() == "none" else read_deadline(when, zone)
     with course.locked(), Gradebook(course) as gradebook:
         if not gradebook.has_assignment(assignment):
-            gradebook.sync_assignment(current_master(course, assignment))
+            gradebook.sync_assignment(ensure_built(course, assignment))
         before = gradebook.standings(assignment)
         gradebook.move_deadline(assignment, deadline)
         _show_changes(before, gradebook.standings(assignment))

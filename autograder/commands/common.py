@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from autograder.course import Course
+    from autograder.model.course import Course
 
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all cores]"
@@ -14,7 +14,7 @@ jobs_option = click.option(
 
 
 def open_course() -> Course:
-    from autograder.course import Course
+    from autograder.model.course import Course
 
     return Course(Path.cwd())
 

@@ -12,11 +12,11 @@ from rich.progress import track
 from rich.table import Column, Table
 from rich.text import Text
 
-from autograder.course import Course
+from autograder.model.course import Course
 from autograder.record.standing import Standing
 
 if TYPE_CHECKING:
-    from autograder.grading import Summary
+    from autograder.term.grade import Summary
 
 MAX_ROWS = 60
 MAX_UNBROKEN_NAME = 30

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from autograder.commands.common import open_course
-from autograder.errors import UserError
+from autograder.model.errors import UserError
 
 if TYPE_CHECKING:
-    from autograder.course import Course
     from autograder.lms.marks import Export, Marks
+    from autograder.model.course import Course
     from autograder.record.gradebook import Gradebook
 
 _FILE = click.Path(path_type=Path)

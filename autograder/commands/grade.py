@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from autograder.commands.common import jobs_option, open_course
-from autograder.errors import UserError
+from autograder.model.errors import UserError
 
 
 @click.command()
@@ -34,10 +34,10 @@ def grade(
     scheduler: str | None,
 ) -> None:
     """Collect and grade hand-ins; write feedback and a report."""
-    from autograder import grading
     from autograder.commands.display import progress_bar, say, show_summary
     from autograder.intake.hand_in import students_with_hand_in
     from autograder.lms.collect import collect
+    from autograder.term import grade as grading
 
     course = open_course()
     assignment = course.assignment(assignment)

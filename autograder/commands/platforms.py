@@ -12,7 +12,7 @@ from autograder.commands.common import open_course
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def lab(port: int | None, no_browser: bool) -> None:
     """Start JupyterLab for this course, with Formgrader."""
-    from autograder.lab import start_lab
+    from autograder.platforms.nbgrader.lab import start_lab
 
     start_lab(open_course(), port, not no_browser)
 
@@ -36,7 +36,7 @@ def lab(port: int | None, no_browser: bool) -> None:
 @click.option("--no-sandbox", is_flag=True, help="Run students' code unprotected: it can read the solutions and seed.")
 def gradescope(assignment: str, output: Path | None, details: str, no_sandbox: bool) -> None:
     """Build the autograder zip for Gradescope."""
-    from autograder.gradescope.bundle import write_bundle
+    from autograder.platforms.gradescope.bundle import write_bundle
 
     course = open_course()
     assignment = course.assignment(assignment)

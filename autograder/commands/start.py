@@ -23,12 +23,12 @@ def init(folder: Path) -> None:
 @click.argument("folder", metavar="[DIR]", default="demo", type=click.Path(path_type=Path))
 def demo(folder: Path) -> None:
     """Make a course with a simulated class, and grade it."""
-    from autograder import grading
     from autograder.authoring.new_course import make_course
     from autograder.authoring.simulate import simulate_class
     from autograder.commands.display import progress_bar, show_summary
-    from autograder.course import Course
-    from autograder.run.lockdown import require_sandbox
+    from autograder.model.course import Course
+    from autograder.sandbox.lockdown import require_sandbox
+    from autograder.term import grade as grading
 
     require_sandbox()
     marker = folder / ".clusterlab" / "demo"

@@ -5,7 +5,7 @@ import os
 import click
 
 from autograder.commands.common import open_course
-from autograder.errors import UserError
+from autograder.model.errors import UserError
 
 
 @click.command()
@@ -13,17 +13,17 @@ from autograder.errors import UserError
 @click.option("--due", metavar="WHEN", help="The deadline in the course's time zone, like '2027-03-31 18:00'.")
 def release(assignment: str, due: str | None) -> None:
     """Hand an assignment out: to the exchange, and as a zip."""
+    from autograder.authoring.current import ensure_built
     from autograder.lms.dates import read_deadline, shown
     from autograder.lms.exchange import Exchange
     from autograder.lms.outbox import write_release
-    from autograder.master import current_master
     from autograder.record.gradebook import Gradebook
 
     course = open_course()
     assignment, zone = course.assignment(assignment), course.settings.zone
     deadline = None if due is None else read_deadline(due, zone)
     with course.locked(), Gradebook(course) as gradebook:
-        gradebook.sync_assignment(current_master(course, assignment))
+        gradebook.sync_assignment(ensure_built(course, assignment))
         Exchange(course).release(assignment)
         archive = write_release(course, assignment)
         if deadline:

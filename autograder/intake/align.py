@@ -7,7 +7,7 @@ from collections.abc import Callable
 from rapidfuzz import fuzz
 
 from autograder.intake.parse import Cell, normalised
-from autograder.master import MasterCell
+from autograder.model.master import MasterCell
 
 MIN_LIKENESS = 75
 STUDENTS_ROLES = ("answer", "written")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from autograder.intake.hand_in import MAX_DEPTH, MAX_FILES, HandIn, is_clutter
-from autograder.settings import MEGABYTE, Limits
+from autograder.model.settings import MEGABYTE, Limits
 
 MAX_NESTING = 2
 MAX_ZIPS = 10

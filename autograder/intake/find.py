@@ -4,12 +4,13 @@ import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from autograder.errors import Unreadable
 from autograder.intake.archives import unzipped
 from autograder.intake.hand_in import HandIn
 from autograder.intake.parse import Cell, parse_notebook
-from autograder.master import Master, MasterNotebook
-from autograder.settings import Limits
+from autograder.model.errors import Unreadable
+from autograder.model.master import Master, MasterNotebook
+from autograder.model.notes import Cause, Note, NoteKind, Problem
+from autograder.model.settings import Limits
 
 MAX_CANDIDATES = 20
 MIN_SHARED_TEXT = 0.3
@@ -22,7 +23,7 @@ class Found:
     notebooks: dict[str, list[Cell]] = field(default_factory=dict)
     extras: dict[str, bytes] = field(default_factory=dict)
     """The student's other files, named as the notebook sees them."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 def signature(cells: list[Cell]) -> Signature:
@@ -51,33 +52,37 @@ class Finder:
         originals, hand_in = hand_in.files, unzipped(hand_in, self._limits)
         names = [name for name, content in hand_in.files.items() if _may_be_notebook(name, content)]
         if len(names) > MAX_CANDIDATES:
-            raise Unreadable(f"the hand-in holds more than {MAX_CANDIDATES} notebooks")
+            raise Unreadable(Cause.TOO_LARGE, f"the hand-in holds more than {MAX_CANDIDATES} notebooks")
         candidates: dict[str, dict[str, list[Cell]]] = {name: {} for name in self._blank}
-        problems = list(hand_in.refused)
+        problems = [Problem(Cause.DAMAGED, refusal) for refusal in hand_in.refused]
         for file in names:
             try:
                 cells = parse_notebook(file, hand_in.files[file], self._limits)
                 candidates[self._which(file, cells)][file] = cells
-            except Unreadable as problem:
-                problems.append(str(problem))
+            except Unreadable as unreadable:
+                problems.append(unreadable.problem)
 
-        found, folder = Found(notes=[f"refused: {problem}" for problem in problems]), PurePosixPath()
+        found, folder = Found(notes=[Note(NoteKind.REFUSED, each.details) for each in problems]), PurePosixPath()
         for notebook, files in candidates.items():
             name = self._choose(notebook, files)
             if name is None and (problems or not any(candidates.values())):
-                raise Unreadable("; ".join(problems[:3]) or _nothing_usable(list(hand_in.files)))
+                first = problems[0] if problems else Problem(Cause.NO_NOTEBOOK, _nothing_usable(list(hand_in.files)))
+                details = "; ".join([first.details, *(each.details for each in problems[1:3])])
+                raise Unreadable(first.cause, details, first.subjects)
             if name is None:
-                found.notes.append(f"{notebook}.ipynb was not handed in, so it earns nothing")
+                found.notes.append(Note(NoteKind.OTHER, f"{notebook}.ipynb was not handed in, so it earns nothing"))
                 continue
             # The work may well be in the file that could not be read.
-            if (lost := [each for each in problems if ".ipynb" in each]) and self._is_untouched(notebook, files[name]):
-                raise Unreadable(f"{name} holds no answers, and {lost[0]}")
+            if (lost := [each.details for each in problems if ".ipynb" in each.details]) and self._is_untouched(
+                notebook, files[name]
+            ):
+                raise Unreadable(Cause.DAMAGED, f"{name} holds no answers, and {lost[0]}")
             proper = f"{notebook}.ipynb"
             if PurePosixPath(name).name != proper and (lost := [each for each in lost if f"{proper} " in each]):
-                raise Unreadable(f"{lost[0]}, and {name} may be an older copy; remove one")
+                raise Unreadable(Cause.DAMAGED, f"{lost[0]}, and {name} may be an older copy; remove one")
             found.notebooks[notebook], folder = files[name], PurePosixPath(name).parent
             if name != proper:
-                found.notes.append(f"repaired: graded {name} as {proper}")
+                found.notes.append(Note(NoteKind.REPAIRED, f"graded {name} as {proper}"))
         found.extras = _beside(folder, {k: v for k, v in (originals | hand_in.files).items() if k not in names})
         return found
 
@@ -90,12 +95,12 @@ class Finder:
         leads = ((len(marks & theirs - own) - 2 * len(marks & own - theirs), other) for other, theirs in self._others)
         lead, other = max(leads, default=(0, ""))
         if lead > 1:
-            raise Unreadable(f"{name} is the notebook of another assignment, {other}")
+            raise Unreadable(Cause.OTHER_ASSIGNMENT, f"{name} is the notebook of another assignment, {other}", (other,))
         answers = {("id", cell.grade_id) for cell in best.cells if cell.role in ("answer", "written", "test")}
         answers |= {mark for mark in own if mark[0] == "def"}
         texts = {mark for mark in own if mark[0] == "text"}
         if not marks & answers and len(marks & texts) < MIN_SHARED_TEXT * len(texts):
-            raise Unreadable(f"{name} holds none of the exercises of {self._master.name}")
+            raise Unreadable(Cause.OTHER_COURSE, f"{name} holds none of the exercises of {self._master.name}")
         return best.name
 
     def _is_untouched(self, notebook: str, cells: list[Cell]) -> bool:
@@ -105,7 +110,8 @@ class Finder:
         names = sorted(files, key=lambda name: (name != f"{notebook}.ipynb", name))
         worked = [name for name in names if not self._is_untouched(notebook, files[name])]
         if different := [name for name in worked[1:] if _texts(files[name]) != _texts(files[worked[0]])]:
-            raise Unreadable(f"two different notebooks were handed in: {worked[0]} and {different[0]}; remove one")
+            details = f"two different notebooks were handed in: {worked[0]} and {different[0]}; remove one"
+            raise Unreadable(Cause.SEVERAL_NOTEBOOKS, details, tuple(worked))
         return next(iter(worked or names), None)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from dateutil import parser, tz
 
-from autograder.course import Course
-from autograder.files import digest
-from autograder.settings import MEGABYTE, Limits
+from autograder.model.course import Course
+from autograder.model.files import digest
+from autograder.model.settings import MEGABYTE, Limits
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"

@@ -3,8 +3,8 @@
 import contextlib
 import shutil
 
-from autograder.course import Course
 from autograder.intake.hand_in import HandIn
+from autograder.model.course import Course
 
 
 def keep_version(course: Course, assignment: str, hand_in: HandIn) -> None:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from autograder.errors import Unreadable
-from autograder.settings import MEGABYTE, Limits
+from autograder.model.errors import Unreadable
+from autograder.model.notes import Cause
+from autograder.model.settings import MEGABYTE, Limits
+from autograder.model.statements import DEFINITION, STATEMENT_START
 
 MAX_CELL_CHARACTERS = 1_000_000
 MAX_PASTED_IMAGES = 20
-DEFINITION = re.compile(r"^[ \t]*+def[ \t]++(\w+)", re.MULTILINE)
-STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 _STUB = re.compile(r"^[ \t]++raise NotImplementedError", re.MULTILINE)
 _RETURN = re.compile(r"^[ \t]++return\b", re.MULTILINE)
 _PASTED_IMAGE = re.compile(r"\]\(data:(image/(png|jpeg|gif));base64,([A-Za-z0-9+/=]++)\)")
@@ -63,21 +63,21 @@ def normalised(source: str) -> str:
 
 def parse_notebook(name: str, content: bytes, limits: Limits) -> list[Cell]:
     if len(content) > limits.notebook_mb * MEGABYTE:
-        raise Unreadable(f"{name} is too large: a notebook may have {limits.notebook_mb:g} MB")
+        raise Unreadable(Cause.TOO_LARGE, f"{name} is too large: a notebook may have {limits.notebook_mb:g} MB")
     if not content.strip():
-        raise Unreadable(f"{name} is empty")
+        raise Unreadable(Cause.DAMAGED, f"{name} is empty")
     try:
         data = json.loads(_decoded(content), strict=False)
     except RecursionError:
-        raise Unreadable(f"{name} is nested too deeply to be a notebook") from None
+        raise Unreadable(Cause.DAMAGED, f"{name} is nested too deeply to be a notebook") from None
     except ValueError as error:
-        raise Unreadable(f"{name} {_what_is_wrong(content, error)}") from None
+        raise Unreadable(Cause.DAMAGED, f"{name} {_what_is_wrong(content, error)}") from None
     if isinstance(data, dict) and "worksheets" in data:
-        raise Unreadable(f"{name} has notebook format 3; open it in Jupyter and save it again")
+        raise Unreadable(Cause.DAMAGED, f"{name} has notebook format 3; open it in Jupyter and save it again")
     if not isinstance(data, dict) or not isinstance(data.get("cells"), list):
-        raise Unreadable(f"{name} is not a notebook: it has no list of cells")
+        raise Unreadable(Cause.DAMAGED, f"{name} is not a notebook: it has no list of cells")
     if len(data["cells"]) > limits.notebook_cells:
-        raise Unreadable(f"{name} has too many cells: a notebook may have {limits.notebook_cells:g}")
+        raise Unreadable(Cause.TOO_LARGE, f"{name} has too many cells: a notebook may have {limits.notebook_cells:g}")
     return [_cell(name, cell) for cell in data["cells"]]
 
 
@@ -109,7 +109,7 @@ def _cell(name: str, data: Any) -> Cell:
     if isinstance(source, list) and all(isinstance(line, str) for line in source):
         source = "".join(source)
     if not isinstance(source, str):
-        raise Unreadable(f"{name} is damaged: a cell holds no text")
+        raise Unreadable(Cause.DAMAGED, f"{name} is damaged: a cell holds no text")
     attachments = dict(_mapping(data.get("attachments")))
 
     def attach(image: re.Match[str]) -> str:
@@ -121,7 +121,7 @@ def _cell(name: str, data: Any) -> Cell:
         # Colab keeps a pasted picture in the text, where it would count towards the limit.
         source = _PASTED_IMAGE.sub(attach, source, count=MAX_PASTED_IMAGES)
     if len(source) > MAX_CELL_CHARACTERS:
-        raise Unreadable(f"{name} is too large: a cell may have {MAX_CELL_CHARACTERS:,} characters")
+        raise Unreadable(Cause.TOO_LARGE, f"{name} is too large: a cell may have {MAX_CELL_CHARACTERS:,} characters")
     metadata = _mapping(data.get("metadata"))
     # Some versions of VS Code keep a cell's metadata one level down.
     nbgrader = _mapping(

@@ -7,7 +7,8 @@ from typing import Any
 from autograder.intake import seams, written
 from autograder.intake.align import STUDENTS_ROLES, Alignment
 from autograder.intake.parse import Cell, normalised, top_level_blocks
-from autograder.master import MasterCell, MasterNotebook
+from autograder.model.master import Master, MasterCell, MasterNotebook
+from autograder.model.notes import Note, NoteKind
 
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 _TARGET = re.compile(r"\w++(?= *[-+*/]?=)")
@@ -35,16 +36,20 @@ class GradedCell:
         return self.master is not None and normalised(self.source) in ("", normalised(self.master.released))
 
 
-def repair(notebook: MasterNotebook, submitted: list[Cell]) -> tuple[list[GradedCell], list[str]]:
+def repair(
+    notebook: MasterNotebook, submitted: list[Cell], editions: list[Master]
+) -> tuple[list[GradedCell], list[Note]]:
     """The cells to grade, and a note for each repair."""
     work = _Repair(notebook.cells, submitted)
     cells = work.graded_cells()
-    notes = [f"repaired: {note}" for note in dict.fromkeys(work.notes)] if submitted else []
+    notes = [Note(NoteKind.REPAIRED, note) for note in dict.fromkeys(work.notes)] if submitted else []
     if any(cell.role == "scratch" and written.could_be_an_answer(cell.cell_type, cell.source) for cell in cells):
         for cell in cells:
             if cell.master and cell.role == "written" and cell.untouched:
                 cell.maybe_elsewhere = True
-                notes.append(f"{cell.master.grade_id} is blank, but the notebook has text elsewhere; mark it by hand")
+                notes.append(
+                    Note(NoteKind.OTHER, f"{cell.master.grade_id} is blank, but the notebook has text elsewhere")
+                )
     return cells, notes
 
 

@@ -7,7 +7,7 @@ import warnings
 from dataclasses import replace
 
 from autograder.intake.parse import Cell, normalised
-from autograder.master import MasterCell
+from autograder.model.master import MasterCell
 
 MAX_PIECES = 30
 MAX_SPLIT_CHARACTERS = 20_000

@@ -11,9 +11,9 @@ import numpy as np
 from autograder.checks import Answer
 from autograder.checks.loading import Solutions
 from autograder.judge.local import limited_call, seed_global_generators
+from autograder.judge.pictures import side_by_side
 from autograder.judge.session import Check
-from autograder.pages.pictures import side_by_side
-from autograder.results import CheckResult, Mark
+from autograder.model.verdict import CheckResult, ExerciseResult
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.diagnose import (
     Hint,
@@ -69,7 +69,7 @@ class Explainer:
         return _imitate(getattr(self._solutions.reference, name), call).value
 
     def explain(
-        self, mark: Mark, checks: list[Check], outcomes: list[Outcome], answers: Answers, constant: bool
+        self, mark: ExerciseResult, checks: list[Check], outcomes: list[Outcome], answers: Answers, constant: bool
     ) -> None:
         name, exercise = mark.name, self._solutions.exercise(mark.name)
         calls = [call for outcome in outcomes for call in outcome.calls]

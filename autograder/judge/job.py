@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.files import digest, digest_files, files_under
-from autograder.master import Master
-from autograder.results import Result
-from autograder.settings import Limits
+from autograder.model.course import Course
+from autograder.model.files import digest, digest_files, files_under
+from autograder.model.master import Master
+from autograder.model.settings import Limits
+from autograder.model.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Job:
     limits: Limits
     sandbox: bool
     cache: Path
+    editions: list[Master] = field(default_factory=list)
+    """Earlier versions of the master, from which students may have worked."""
 
     @classmethod
     def of(cls, course: Course, master: Master, sandbox: bool) -> Job:
@@ -48,6 +50,6 @@ class Job:
 
 @dataclass
 class Graded:
-    result: Result
+    verdict: Verdict
     files: dict[str, bytes] = field(default_factory=dict)
     """For `autograded/`: the notebooks as they ran, and the pictures that they show."""

@@ -6,20 +6,22 @@ import functools
 from pathlib import Path
 
 from autograder.checks.loading import Solutions
-from autograder.errors import GraderFault, Unreadable
-from autograder.files import files_under
 from autograder.intake.find import Finder, Found, other_assignments
 from autograder.intake.hand_in import HandIn
 from autograder.intake.repair import GradedCell, repair
+from autograder.judge.autograded import IMAGE_SUFFIXES, autograded_notebook, unreadable
 from autograder.judge.cells import mark_for_teacher, mark_test
 from autograder.judge.job import Graded, Job
 from autograder.judge.marker import Marker
-from autograder.master import MasterNotebook
-from autograder.record.autograded import IMAGE_SUFFIXES, autograded_notebook, unreadable
-from autograder.results import Mark, Result
-from autograder.run.launchers import Launcher, TemplateLost
-from autograder.run.notebook import RunningNotebook, Step, StepResult
-from autograder.run.process import StudentProcess
+from autograder.model.errors import GraderFault, Unreadable
+from autograder.model.files import files_under
+from autograder.model.master import MasterNotebook
+from autograder.model.notes import Note, NoteKind
+from autograder.model.verdict import ExerciseResult, Result, Verdict
+from autograder.sandbox.calls import NotebookAnswers
+from autograder.sandbox.launchers import Launcher, TemplateLost
+from autograder.sandbox.notebook import RunningNotebook, Step, StepResult
+from autograder.sandbox.process import StudentProcess
 from autograder.selfcheck.calling import Call
 
 MAX_NOTES = 25
@@ -51,19 +53,19 @@ class Judge:
             found = self._finder.find(hand_in)
             if self._fault:
                 raise GraderFault(self._fault)
-            return self._grade(hand_in.student, found)
-        except Unreadable as problem:
-            return unreadable(self._job.master, Result(hand_in.student, str(problem)))
+            return self._grade(found)
+        except Unreadable as error:
+            return unreadable(self._job.master, Verdict(problem=error.problem))
         except TemplateLost, OSError:
             raise
         except Exception as error:
-            return unreadable(self._job.master, Result.of_fault(hand_in.student, _describe(error)))
+            return unreadable(self._job.master, Verdict.of_fault(_describe(error)))
 
-    def _grade(self, student: str, found: Found) -> Graded:
+    def _grade(self, found: Found) -> Graded:
         images = {name: data for name, data in found.extras.items() if name.lower().endswith(IMAGE_SUFFIXES)}
-        graded = Graded(Result(student, notes=found.notes), {k: v for k, v in images.items() if "/" not in k})
+        graded = Graded(Verdict(notes=found.notes), {k: v for k, v in images.items() if "/" not in k})
         for notebook in self._job.master.notebooks:
-            cells, notes = repair(notebook, found.notebooks.get(notebook.name, []))
+            cells, notes = repair(notebook, found.notebooks.get(notebook.name, []), self._job.editions)
             steps, step_of = _steps(notebook, cells) if notebook.name in found.notebooks else ([], {})
             # The teacher's files are written first, and win.
             files = self._files | found.extras | self._files
@@ -74,10 +76,10 @@ class Judge:
                 running.run()
                 results = {position: running.results[step] for position, step in step_of.items()}
                 marks = self._marks(notebook, cells, running, steps, results)
-            graded.result.marks += marks
-            graded.result.notes += [*notes, *running.notes, *_blocked(marks)]
+            graded.verdict.results += marks
+            graded.verdict.notes += [*notes, *running.notes, *_blocked(marks)]
             graded.files[f"{notebook.name}.ipynb"] = autograded_notebook(notebook, cells, results, marks)
-        graded.result.notes = list(dict.fromkeys(graded.result.notes))[:MAX_NOTES]
+        graded.verdict.notes = list(dict.fromkeys(graded.verdict.notes))[:MAX_NOTES]
         return graded
 
     def _marks(
@@ -87,24 +89,24 @@ class Judge:
         running: RunningNotebook,
         steps: list[Step],
         results: dict[int, StepResult],
-    ) -> list[Mark]:
-        marks = {}
+    ) -> list[Result]:
+        marks: dict[str, Result] = {}
         for position, cell in enumerate(cells):
             if cell.master and cell.role == "test":
                 marks[cell.master.grade_id] = mark_test(cells, position, cell.master, results.get(position, _NOT_RUN))
             elif cell.master and cell.role in ("written", "task"):
                 marks[cell.master.grade_id] = mark_for_teacher(cells, position, cell.master)
-        points = {name: cell.points for name, cell in notebook.exercises.items()}
+        answers = NotebookAnswers(running, self._job.limits)
         answer_cells = {cell.master.grade_id: cell.source for cell in cells if cell.master and cell.role == "answer"}
-        for mark in self._marker.mark_all(running, points) if self._marker else []:
+        for mark in self._marker.mark_all(answers, list(notebook.exercises)) if self._marker else []:
             step = running.defined_in.get(mark.name)
             mark.answer = answer_cells.get(mark.name, "") if step is None else steps[step].source
-            mark.cell, mark.answer_cell = notebook.exercises[mark.name].grade_id, mark.name
+            mark.cell = notebook.exercises[mark.name].grade_id
             if step is not None and steps[step].mode == "strict":
                 mark.answer = ""
             marks[mark.cell] = mark
-        for mark in marks.values():
-            mark.notebook, mark.answer = notebook.name, mark.answer[:MAX_ANSWER_CHARACTERS]
+        for each in marks.values():
+            each.notebook, each.answer = notebook.name, each.answer[:MAX_ANSWER_CHARACTERS]
         return [marks[cell.grade_id] for cell in notebook.cells if cell.grade_id in marks]
 
 
@@ -123,8 +125,9 @@ def _steps(notebook: MasterNotebook, cells: list[GradedCell]) -> tuple[list[Step
     return steps, step_of
 
 
-def _blocked(marks: list[Mark]) -> list[str]:
-    return [f"blocked: {mark.message}" for mark in marks if mark.blocked]
+def _blocked(marks: list[Result]) -> list[Note]:
+    exercises = [mark for mark in marks if isinstance(mark, ExerciseResult)]
+    return [Note(NoteKind.BLOCKED, mark.message) for mark in exercises if mark.blocked]
 
 
 def _imported_modules(notebook: MasterNotebook) -> list[str]:

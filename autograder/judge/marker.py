@@ -1,6 +1,5 @@
 """Marks exercises: runs their checks, gives follow-on credit, and applies the rules that hold for all."""
 
-import math
 import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,12 +10,12 @@ import numpy as np
 from autograder.checks.fixtures import Seat
 from autograder.checks.functions import Reference, Student, calls_of
 from autograder.checks.loading import Solutions
-from autograder.errors import GraderFault, Unreadable
 from autograder.judge.explain import Explainer, Outcome
 from autograder.judge.local import LocalAnswers, cpu_limit
 from autograder.judge.session import Check, CheckSession
 from autograder.judge.stand_in import StandIn
-from autograder.results import Mark
+from autograder.model.errors import GraderFault, Unreadable
+from autograder.model.verdict import ExerciseResult
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.compare import Mismatch, as_array
 from autograder.selfcheck.diagnose import agree, not_attempted, ready_made_hint
@@ -88,16 +87,16 @@ class Marker:
             raise error
         return student, error
 
-    def mark_all(self, answers: Answers, points: Mapping[str, float]) -> list[Mark]:
-        marks: list[Mark] = []
+    def mark_all(self, answers: Answers, names: list[str]) -> list[ExerciseResult]:
+        marks: list[ExerciseResult] = []
         endless: set[str] = set()
-        for name in points:
+        for name in names:
             used = [mark for mark in marks if mark.name in answers.names(name).calls]
-            faulty = [mark.name for mark in used if (mark.score or 0) < mark.max_score]
+            faulty = [mark.name for mark in used if mark.share < 1]
             best = self._best_attempt(name, answers, [mark.name for mark in used], faulty, endless)
             if any(call.error == "Timeout" for call in best.calls):
                 endless.add(name)
-            marks.append(self._as_mark(name, points[name], best, answers))
+            marks.append(self._as_mark(name, best, answers))
         return marks
 
     def _best_attempt(
@@ -117,8 +116,8 @@ class Marker:
             best = max(best, self._attempt(name, answers, []), key=lambda attempt: attempt.share)
         return best
 
-    def mark(self, name: str, answers: Answers) -> Mark:
-        return self._as_mark(name, 1.0, self._attempt(name, answers, []), answers)
+    def mark(self, name: str, answers: Answers) -> ExerciseResult:
+        return self._as_mark(name, self._attempt(name, answers, []), answers)
 
     def passes(self, name: str, answers: Answers) -> bool:
         return self._attempt(name, answers, [], until_failure=True).share == 1
@@ -170,8 +169,8 @@ class Marker:
         expected = (Call(call.args, call.repeat, self._explainer.expected(name, call)) for call in results)
         return len({_essence(call) for call in expected}) > 1
 
-    def _as_mark(self, name: str, points: float, attempt: Attempt, answers: Answers) -> Mark:
-        mark = Mark(name, points, points if attempt.share == 1 else math.floor(points * attempt.share * 100) / 100)
+    def _as_mark(self, name: str, attempt: Attempt, answers: Answers) -> ExerciseResult:
+        mark = ExerciseResult(name=name, share=attempt.share, halved=any(call.changed for call in attempt.calls))
         mark.follow_on = attempt.credited
         if attempt.share < 1 and not attempt.fatal:
             self._begin(answers, attempt.stand_ins)

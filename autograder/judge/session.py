@@ -12,7 +12,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from autograder.checks import fixtures
-from autograder.errors import GraderFault
+from autograder.model.errors import GraderFault
 
 # None of these has work to do here, and most cost time in each check.
 _UNUSED_PLUGINS = (

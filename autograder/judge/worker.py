@@ -9,13 +9,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.errors import GraderFault
 from autograder.intake.hand_in import HandIn
+from autograder.judge.autograded import unreadable
 from autograder.judge.job import Graded, Job
-from autograder.processes import SINGLE_THREADED, die_with_parent, python_command
-from autograder.record.autograded import unreadable
-from autograder.results import Result
-from autograder.run.launchers import Launcher, Sandboxed, Unprotected
+from autograder.model.errors import GraderFault
+from autograder.model.verdict import Verdict
+from autograder.sandbox.launchers import Launcher, Sandboxed, Unprotected
+from autograder.sandbox.processes import SINGLE_THREADED, die_with_parent, python_command
 
 # Bounds what a stand-in can be made to allocate.
 JUDGE_MEMORY_BYTES = 4 * 2**30
@@ -42,7 +42,7 @@ class JudgeProcess:
             cause = reply or cause
         if isinstance(cause, Exception):
             raise cause
-        return unreadable(self._job.master, Result.of_fault(hand_in.student, cause))
+        return unreadable(self._job.master, Verdict.of_fault(cause))
 
     def _exchange(self, hand_in: HandIn) -> object:
         messages: list[object] = [hand_in]

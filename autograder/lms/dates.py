@@ -7,7 +7,7 @@ from typing import Any
 
 from dateutil import parser, tz
 
-from autograder.errors import UserError
+from autograder.model.errors import UserError
 
 _GERMAN_MONTHS = (
     "Januar,Jänner Februar,Feber März,Mär,Mrz April Mai Juni Juli August September Oktober,Okt November Dezember,Dez"

@@ -12,10 +12,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, cast
 
-from autograder.errors import UserError
 from autograder.intake.archives import ZIP_ERRORS, entry_parts, read_entries
 from autograder.intake.hand_in import HandIn, is_clutter
-from autograder.settings import Limits
+from autograder.model.errors import UserError
+from autograder.model.settings import Limits
 
 MAX_ENTRIES = 200_000
 _UTF8_FLAG = 0x800

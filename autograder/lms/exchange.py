@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import UserError
-from autograder.files import replace_folder, write_atomically
 from autograder.intake.hand_in import SECRET, HandIn, parse_timestamp, read_folder
 from autograder.lms.store import Delivery
+from autograder.model.course import Course
+from autograder.model.errors import UserError
+from autograder.model.files import replace_folder, write_atomically
 from autograder.record.arrivals import Sender
 
 

@@ -3,10 +3,10 @@
 import os
 from collections import Counter, defaultdict
 
-from autograder.course import Course
 from autograder.lms.layouts import attachment_id
 from autograder.lms.names import name_key
 from autograder.lms.roster import Roster, contradicts, person
+from autograder.model.course import Course
 from autograder.record.arrivals import Arrival, Sender
 from autograder.record.gradebook import Gradebook
 

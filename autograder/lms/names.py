@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Container
 
-from autograder.files import digest
+from autograder.model.files import digest
 
 MAX_ID_BYTES = 100
 # Invisible, but part of the spelling in Persian and Indic scripts.

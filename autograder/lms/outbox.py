@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.files import files_under, write_atomically
+from autograder.model.course import Course
+from autograder.model.files import files_under, write_atomically
 from autograder.record.arrivals import Arrival
 
 

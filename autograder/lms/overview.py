@@ -1,9 +1,9 @@
 """Where the term stands, as rows of text."""
 
-from autograder.course import Course
 from autograder.lms.dates import shown
 from autograder.lms.exchange import Exchange
 from autograder.lms.marks import read_marks
+from autograder.model.course import Course
 from autograder.record.gradebook import Gradebook
 
 

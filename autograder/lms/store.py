@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
-from autograder.course import Course
-from autograder.files import digest, replace_folder, write_atomically
 from autograder.intake.hand_in import REFUSED, SECRET, TIMESTAMP, HandIn, read_hand_in
 from autograder.intake.history import keep_version
+from autograder.model.course import Course
+from autograder.model.files import digest, replace_folder, write_atomically
 from autograder.record.arrivals import Arrival, Sender
 
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.errors import UserError
-from autograder.files import write_atomically
 from autograder.lms.names import name_key
-from autograder.settings import MEGABYTE
+from autograder.model.errors import UserError
+from autograder.model.files import write_atomically
+from autograder.model.settings import MEGABYTE
 
 MAX_TABLE_MB = 20
 _SAMPLE_CHARACTERS = 20_000

@@ -6,15 +6,15 @@ from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import Unreadable, UserError
+from autograder.authoring.current import ensure_built
 from autograder.intake.find import Finder, other_assignments
 from autograder.intake.hand_in import TIMESTAMP, HandIn
 from autograder.lms.download import Download
 from autograder.lms.folders import folder_bundles
 from autograder.lms.layouts import Bundle, canvas_bundles, moodle_bundles
 from autograder.lms.store import Delivery
-from autograder.master import current_master
+from autograder.model.course import Course
+from autograder.model.errors import Unreadable, UserError
 
 SAMPLE_SIZE = 25
 MAX_LISTED = 10
@@ -63,7 +63,7 @@ def _collected_at(download: Download, bundle: Bundle) -> datetime | None:
 def _why_wrong(course: Course, assignment: str, download: Download, deliveries: list[Delivery]) -> str:
     """A few students hand in the wrong thing; when most seem to, it is the wrong download."""
     limits = course.settings.limits
-    finder = Finder(current_master(course, assignment), other_assignments(course.release, assignment, limits), limits)
+    finder = Finder(ensure_built(course, assignment), other_assignments(course.release, assignment, limits), limits)
     sample = deliveries[:: len(deliveries) // SAMPLE_SIZE + 1]
     kinds = Counter(_kind(finder, delivery.read()) for delivery in sample)
     for kind, count in kinds.items():

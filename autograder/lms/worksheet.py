@@ -4,10 +4,10 @@ import re
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.lms.dates import read_moment
 from autograder.lms.names import name_key
 from autograder.lms.tables import read_table
+from autograder.model.errors import UserError
 from autograder.record.arrivals import Sender
 
 LABELS = {

@@ -9,10 +9,11 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from autograder.course import Course
-from autograder.files import digest, write_atomically
+from autograder.authoring.current import ensure_built
 from autograder.intake.hand_in import SECRET, TIMESTAMP
-from autograder.master import Master, current_master
+from autograder.model.course import Course
+from autograder.model.files import digest, write_atomically
+from autograder.model.master import Master
 from autograder.pages import markup
 from autograder.pages.report import class_figures
 from autograder.record.gradebook import Gradebook
@@ -44,7 +45,7 @@ def report_path(course: Course, assignment: str) -> Path:
 def refresh_pages(course: Course, assignment: str) -> dict[str, Standing]:
     """The pages again, after manual marking. Returns the standings."""
     with course.locked(), Gradebook(course) as gradebook:
-        return Pages(course, current_master(course, assignment), gradebook).refresh()[0]
+        return Pages(course, ensure_built(course, assignment), gradebook).refresh()[0]
 
 
 class Pages:

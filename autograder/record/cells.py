@@ -3,7 +3,7 @@
 import json
 import sqlite3
 
-from autograder.master import Master, MasterCell, MasterNotebook
+from autograder.model.master import Master, MasterCell, MasterNotebook
 
 NEW_ID = "lower(hex(randomblob(16)))"
 _TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}

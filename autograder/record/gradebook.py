@@ -6,8 +6,8 @@ from dataclasses import asdict, astuple
 from datetime import datetime, timedelta
 from typing import Self
 
-from autograder.course import Course
-from autograder.master import Master
+from autograder.model.course import Course
+from autograder.model.master import Master
 from autograder.record.arrivals import Arrival, Sender
 from autograder.record.cells import sync_cells
 from autograder.record.columns import ASSIGNMENT, EPOCH, as_interval, as_moment, as_stored

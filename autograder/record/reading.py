@@ -6,10 +6,10 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
+from autograder.model.settings import Settings
 from autograder.record.columns import ASSIGNMENT, CELL_ROWS, as_interval, as_moment
 from autograder.record.standing import Line, Standing, Student, late_share
 from autograder.results import Result
-from autograder.settings import Settings
 
 _LATE_NOTE = "late: the LMS says so without giving the time, so it counts as one day"
 

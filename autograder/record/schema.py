@@ -4,8 +4,8 @@ import os
 import sqlite3
 import sysconfig
 
-from autograder.course import Course
-from autograder.errors import UserError
+from autograder.model.course import Course
+from autograder.model.errors import UserError
 
 FORMAT = 1
 BUSY_SECONDS = 60

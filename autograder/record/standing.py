@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from autograder.model.settings import Settings
 from autograder.results import Mark
-from autograder.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import sqlite3
 from datetime import datetime
 from typing import Any
 
-from autograder.files import digest
+from autograder.model.files import digest
 from autograder.record.cells import NEW_ID, add_missing_rows, set_aside
 from autograder.record.columns import CELL_ROWS, as_stored
 from autograder.results import Result

@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, Classroom, lost, run, scores
 
 from autograder.authoring import scaffold
-from autograder.files import files_under
+from autograder.model.files import files_under
 
 NEW = "11-übung"
 

@@ -7,8 +7,8 @@ import pytest
 from hand_ins.cheats import MARKUP
 
 from autograder.authoring.simulate import simulate_class
+from autograder.judge.pictures import side_by_side
 from autograder.pages.markup import inline_code, markdown
-from autograder.pages.pictures import side_by_side
 
 ASSIGNMENT = "03-kmeans"
 FARTHEST = "def assign_clusters(X, centroids):\n    return ((X[:, None] - centroids) ** 2).sum(axis=2).argmax(axis=1)"

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import lost, scores
 
-from autograder.run.channel import Broken, JudgeEnd
+from autograder.sandbox.channel import Broken, JudgeEnd
 from autograder.selfcheck import plain
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.compare import Mismatch, assert_close, assert_equal, assert_same_partition, assert_same_set

@@ -15,13 +15,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import lost
 
-from autograder.errors import Unreadable
+from autograder.authoring.current import ensure_built
 from autograder.intake.find import Finder
 from autograder.intake.hand_in import HandIn
 from autograder.intake.repair import repair
-from autograder.master import current_master
-from autograder.run import statements
-from autograder.settings import Limits
+from autograder.model.errors import Unreadable
+from autograder.model.settings import Limits
+from autograder.sandbox import statements
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()) | st.sampled_from(FUNCTIONS),
@@ -39,7 +39,7 @@ def room(new_classroom):
 
 @pytest.fixture(scope="module")
 def master(room):
-    return current_master(room.course, ASSIGNMENT)
+    return ensure_built(room.course, ASSIGNMENT)
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,9 @@ def intake(master):
     finder = Finder(master, [], Limits())
 
     def intake(content, name=NOTEBOOK):
-        cells, notes = repair(master.notebooks[0], finder.find(HandIn("anna", {name: content})).notebooks[ASSIGNMENT])
+        cells, notes = repair(
+            master.notebooks[0], finder.find(HandIn("anna", {name: content})).notebooks[ASSIGNMENT], []
+        )
         # Whatever came in, each of the teacher's cells is there once, with the teacher's text.
         assert sorted(each.master.id for each in cells if each.master) == sorted(
             c.id for c in master.notebooks[0].cells

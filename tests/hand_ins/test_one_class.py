@@ -7,7 +7,7 @@ from hand_ins import accidents, cheats, damaged
 from hand_ins.cases import ASSIGNMENT
 from support import lost
 
-from autograder.files import digest_files, files_under
+from autograder.model.files import digest_files, files_under
 
 CODE_CASES = accidents.CASES | cheats.CASES
 CASES = damaged.CASES | CODE_CASES

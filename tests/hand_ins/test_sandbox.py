@@ -13,12 +13,12 @@ from hand_ins.cases import ASSIGNMENT
 from hand_ins.code_cases import code_cell
 from support import ENVIRONMENT, lost
 
-from autograder.errors import UserError
+from autograder.authoring.current import ensure_built
 from autograder.intake.hand_in import read_hand_in
 from autograder.judge.job import Job
 from autograder.judge.worker import JudgeProcess
-from autograder.master import current_master
-from autograder.run import lockdown
+from autograder.model.errors import UserError
+from autograder.sandbox import lockdown
 
 ATTEMPTS = {
     "read-solutions": "open(COURSE + '/solutions/01-distances/reference.py').read()",
@@ -134,11 +134,11 @@ def found_in_memory(process, needles):
 
 def test_the_template_that_students_are_forked_from_holds_no_secret(locked, tmp_path):
     course = locked[0].course
-    judge = JudgeProcess(Job.of(course, current_master(course, ASSIGNMENT), sandbox=True), tmp_path)
+    judge = JudgeProcess(Job.of(course, ensure_built(course, ASSIGNMENT), sandbox=True), tmp_path)
     secrets = {course.seed, "TEACHERS_TOKEN", "test_checks.py"}
     before = set(psutil.Process().children())
     try:
-        assert not judge.grade(read_hand_in(course, ASSIGNMENT, "prober")).result.problem
+        assert not judge.grade(read_hand_in(course, ASSIGNMENT, "prober")).verdict.problem
         (process,) = set(psutil.Process().children()) - before
         (template,) = process.children()
         assert found_in_memory(process, secrets) == secrets

@@ -4,11 +4,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.lms.class_list import enrol, read_class_list
 from autograder.lms.dates import read_deadline
 from autograder.lms.roster import Roster
 from autograder.lms.tables import write_table
+from autograder.model.errors import UserError
 from autograder.record.standing import Student
 
 VIENNA = ZoneInfo("Europe/Vienna")

@@ -10,7 +10,7 @@ from importlib.metadata import version
 import pytest
 from support import ENVIRONMENT, run, scores
 
-from autograder.gradescope import run as on_gradescope
+from autograder.platforms.gradescope import run as on_gradescope
 
 NAME = "01-distances"
 LEAK = "def euclidean(a, b):\n    raise ValueError(f'leak{len(a)}leak {a}')"

@@ -115,7 +115,7 @@ def test_an_installed_copy_runs_a_course(origin, wheel, repository, tmp_path):
     installed.assert_fair_marks(room)
     installed.run("clusterlab", "gradescope", NAME, "-o", "../bundle.zip", cwd=room.root)
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
-        assert "engine/autograder/grading.py" in bundle.namelist()
+        assert "engine/autograder/term/grade.py" in bundle.namelist()
         assert "engine/autograder/course.zip" not in bundle.namelist()
 
 

@@ -1,0 +1,1 @@
+"""Other systems: nbgrader, Moodle, Canvas, Gradescope and Dask."""

@@ -1,0 +1,1 @@
+"""Every patch of nbgrader, and every use of its private parts."""

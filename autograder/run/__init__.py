@@ -1,1 +1,0 @@
-"""Step 2: runs student code in a sandbox."""

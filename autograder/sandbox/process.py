@@ -1,0 +1,160 @@
+"""The judge's handle on one student process: requests, and the watch over its limits."""
+
+import contextlib
+import itertools
+import re
+import signal
+import socket
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from autograder.model.errors import GraderFault
+from autograder.model.settings import Limits
+from autograder.sandbox import scratch
+from autograder.sandbox.channel import POLL_SECONDS, Broken, JudgeEnd
+from autograder.sandbox.launchers import Launcher
+
+MAX_THREADS = 64
+START_SECONDS = 120
+# Only a machine that hardly runs the process at all gets this far.
+WALL_CLOCK_FACTOR = 50
+_FRAME = re.compile(r'File "<cell (\d{1,6})>", line (\d{1,9}) in (\S{1,80})')
+
+
+@dataclass
+class Ended(Exception):
+    """The process crashed, or was stopped at a limit."""
+
+    error: str
+    detail: str
+    cell: int = -1
+    line: int = 0
+    inside: str = ""
+
+
+class StudentProcess:
+    def __init__(self, launcher: Launcher, workspace: Path, files: dict[str, bytes], limits: Limits) -> None:
+        self._launcher, self._limits, self._files = launcher, limits, files
+        self._folder = Path(tempfile.mkdtemp(dir=workspace))
+        self._scratch, self._last_words = self._folder / "work", self._folder / "last-words"
+        self._scratch.mkdir()
+        for name, content in files.items():
+            # A student's file may have the name of one of the teacher's folders.
+            with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+                (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (self._scratch / name).write_bytes(content)
+        self._connection, theirs = socket.socketpair()
+        with theirs:
+            self._pid = launcher.start(theirs, self._scratch, self._last_words)
+        self._process = psutil.Process(self._pid)
+        self._channel = JudgeEnd(self._connection, self._watch)
+        self._numbers = itertools.count(1)
+        self._waited = self._used = 0.0
+        self._checked_at = time.monotonic()
+        self.alive = True
+        self.allow(START_SECONDS)
+        try:
+            self._channel.receive()
+        except Broken, Ended:
+            self.close()
+            raise GraderFault("the process for the student's code could not be started and locked") from None
+
+    @property
+    def seconds_used(self) -> float:
+        """CPU time plus time asleep. Waiting for a core does not count, so a busy machine changes no mark."""
+        if self.alive:
+            with contextlib.suppress(psutil.Error):
+                self._used = sum(self._process.cpu_times()[:2]) + self._waited
+        return self._used
+
+    def allow(self, seconds: float) -> None:
+        self._allowed, self._limit = seconds, self.seconds_used + seconds
+        self._backstop = time.monotonic() + 30 + seconds * WALL_CLOCK_FACTOR
+
+    def request(
+        self, operation: str, *arguments: Any, interim: Callable[[dict[str, Any]], Any] | None = None
+    ) -> dict[str, Any]:
+        """`interim` handles messages that come before the reply; what it returns is sent back."""
+        number = next(self._numbers)
+        try:
+            self._channel.send((number, operation, arguments))
+            while (message := self._channel.receive()).get("number") != number:
+                if interim is None or "number" in message:
+                    raise ValueError
+                if (answer := interim(message)) is not None:
+                    self._channel.send(answer)
+            if operation in ("finish", "call"):
+                # Not left to the next poll, which could fall into another exercise.
+                self._check_holdings()
+            if message.get("error") == "MemoryError":
+                raise Ended("MemoryError", f"needed more than {self._limits.memory_mb:g} MB of memory")
+        except ValueError:
+            raise self.stop(Ended("Crash", "disturbed the connection to the grader")) from None
+        except Broken as broken:
+            raise self.stop(Ended("Crash", str(broken))) from None
+        except Ended as ended:
+            raise self.stop(ended, message.get("place") if ended.error == "MemoryError" else None) from None
+        return message
+
+    def _watch(self, idle: bool) -> None:
+        now = time.monotonic()
+        if now - self._checked_at < POLL_SECONDS and not idle:
+            return
+        self._checked_at = now
+        with contextlib.suppress(psutil.Error):
+            if idle and self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
+                self._waited += POLL_SECONDS
+        if self.seconds_used > self._limit:
+            raise Ended("Timeout", f"ran out of time ({self._allowed:g} seconds; an endless loop or a sleep?)")
+        self._check_holdings()
+        if now > self._backstop:
+            raise GraderFault("the machine was too busy to run this notebook; grade again")
+
+    def _check_holdings(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            if self._process.num_threads() > MAX_THREADS:
+                raise Ended("Limit", f"started more than {MAX_THREADS} threads")
+        if scratch.is_overfull(self._scratch, self._limits, self._files):
+            raise Ended("Limit", "wrote more files than the limit allows")
+
+    def stop(self, ended: Ended, place: Any = None) -> Ended:
+        """Ends the process, and adds to `ended` where it was."""
+        self._used = self.seconds_used
+        if ended.error == "Timeout" and hasattr(signal, "SIGUSR1"):
+            self._ask_for_last_words()
+        with self._last_words.open("rb") as file:
+            frame = _FRAME.search(file.read(2**14).decode(errors="replace"))
+        code = self.close()
+        if frame:
+            ended.cell, ended.line, ended.inside = int(frame[1]), int(frame[2]), frame[3]
+        if isinstance(place, str):
+            ended.detail += f" at {place[:160]}"
+        if not ended.detail:
+            crashed = code < 0 and code != -getattr(signal, "SIGKILL", 0)
+            ended.detail = f"crashed Python ({signal.strsignal(-code)})" if crashed else "ended the Python process"
+        return ended
+
+    def _ask_for_last_words(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            self._process.send_signal(signal.SIGUSR1)
+            deadline = time.monotonic() + 1
+            while self._process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.005)
+
+    def close(self) -> int:
+        if not self.alive:
+            return 0
+        self.alive = False
+        with contextlib.suppress(psutil.Error):
+            self._process.kill()
+        self._connection.close()
+        try:
+            return self._launcher.reap(self._pid)
+        finally:
+            scratch.remove(self._folder)
