@@ -102,7 +102,7 @@ def extend(assignment: str, student: str, when: str) -> None:
 def _one_student(known: list[Student], typed: str) -> Student:
     import difflib
 
-    from autograder.lms.names import name_key
+    from autograder.model.names import name_key
 
     found = [each for each in known if each.id == typed]
     found = found or [

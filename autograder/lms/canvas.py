@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from autograder.lms.marks import Export, Marks
-from autograder.lms.names import first_and_last, name_key
 from autograder.lms.roster import Roster
 from autograder.lms.tables import Table, as_text, points, read_table
 from autograder.model.errors import UserError
+from autograder.model.names import first_and_last, name_key
 from autograder.record.standing import Student
 
 LABELS = {

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.lms.canvas import POINTS_POSSIBLE
-from autograder.lms.names import first_and_last, login_id, name_key, safe_id, tidy_name
 from autograder.lms.roster import Roster, name_keys
 from autograder.lms.tables import Table, read_table
 from autograder.model.errors import UserError
+from autograder.model.names import first_and_last, login_id, name_key, safe_id, tidy_name
 from autograder.record.standing import Student
 
 LABELS = {

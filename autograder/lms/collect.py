@@ -8,12 +8,12 @@ from pathlib import Path
 from autograder.lms.download import open_download
 from autograder.lms.exchange import Exchange
 from autograder.lms.identify import identify, same_sender
-from autograder.lms.names import login_id, name_key
 from autograder.lms.store import Delivery, add_time, store
 from autograder.lms.unpack import refuse_own_folder, unpack
 from autograder.lms.worksheet import Worksheet
 from autograder.model.course import Course
 from autograder.model.errors import UserError
+from autograder.model.names import login_id, name_key
 from autograder.record.arrivals import Arrival, Sender
 from autograder.record.gradebook import Gradebook
 

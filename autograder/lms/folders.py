@@ -5,8 +5,8 @@ import re
 from autograder.intake.hand_in import TIMESTAMP
 from autograder.lms.download import Entry
 from autograder.lms.layouts import Bundle
-from autograder.lms.names import name_key
 from autograder.model.course import Course
+from autograder.model.names import name_key
 from autograder.record.arrivals import Sender
 
 _WORK = re.compile(r"(.*?)\.(ipynb(\.\w+)?|zip|pdf|py|docx?|odt|rar|7z)", re.IGNORECASE | re.DOTALL)

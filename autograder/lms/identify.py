@@ -4,9 +4,9 @@ import os
 from collections import Counter, defaultdict
 
 from autograder.lms.layouts import attachment_id
-from autograder.lms.names import name_key
 from autograder.lms.roster import Roster, contradicts, person
 from autograder.model.course import Course
+from autograder.model.names import name_key
 from autograder.record.arrivals import Arrival, Sender
 from autograder.record.gradebook import Gradebook
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from autograder.lms.download import Entry
-from autograder.lms.names import name_key
+from autograder.model.names import name_key
 from autograder.record.arrivals import Sender
 
 _MOODLE = re.compile(r"([^_]*)_(?:(\d+)_|_)?assign(?:submission|feedback)_([a-z]+)(?:_(.*))?", re.DOTALL)

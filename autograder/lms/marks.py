@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from autograder.intake.hand_in import read_hand_in, students_with_hand_in
 from autograder.judge.job import Job
 from autograder.lms.exchange import Exchange
-from autograder.lms.names import login_id
 from autograder.model.course import Course
 from autograder.model.errors import UserError
 from autograder.model.master import Master
+from autograder.model.names import login_id
 from autograder.record.gradebook import Gradebook
 from autograder.record.standing import Standing, Student
 

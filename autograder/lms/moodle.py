@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from autograder.lms.identify import same_sender
 from autograder.lms.marks import Export, Marks
-from autograder.lms.names import name_key
 from autograder.lms.roster import Roster, person
 from autograder.lms.tables import as_text, points
 from autograder.lms.worksheet import LABELS, REQUIRED, Worksheet
 from autograder.model.errors import UserError
+from autograder.model.names import name_key
 from autograder.model.settings import Settings
 from autograder.record.arrivals import Arrival
 from autograder.record.standing import Standing, late_share

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from autograder.lms.names import first_and_last, name_key, safe_id, unused_id
+from autograder.model.names import first_and_last, name_key, safe_id, unused_id
 from autograder.record.arrivals import Sender
 from autograder.record.standing import Student
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.lms.names import name_key
 from autograder.model.errors import UserError
 from autograder.model.files import write_atomically
+from autograder.model.names import name_key
 from autograder.model.settings import MEGABYTE
 
 MAX_TABLE_MB = 20

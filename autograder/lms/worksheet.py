@@ -5,9 +5,9 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from autograder.lms.dates import read_moment
-from autograder.lms.names import name_key
 from autograder.lms.tables import read_table
 from autograder.model.errors import UserError
+from autograder.model.names import name_key
 from autograder.record.arrivals import Sender
 
 LABELS = {
