@@ -9,7 +9,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-COURSE = ("source", "solutions", "datasets", "release")
+COURSE = ("source", "solutions", "datasets")
 
 
 class BundleCourse(BuildHookInterface):

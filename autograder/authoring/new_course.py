@@ -10,7 +10,7 @@ from autograder.model.errors import UserError
 from autograder.model.files import files_under
 
 PACKAGE = Path(__file__).resolve().parents[1]
-COURSE_FOLDERS = ("source", "solutions", "datasets", "release")
+COURSE_FOLDERS = ("source", "solutions", "datasets")
 _PRIVATE = ".clusterlab/ gradebook.db* /submitted/ /history/ /autograded/ /feedback/ /reports/ /outbox/ /exchange/"
 
 
