@@ -2,9 +2,9 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -28,9 +28,14 @@ SEAT = pytest.StashKey[Seat]()
 
 
 class ChecksFile(pytest.Module):
-    def _getobj(self) -> ModuleType:
-        # Without assertion rewriting, so that a failure never quotes the check.
-        return load_module(self.path.parent, self.path.stem)
+    """Imported beside its own `reference`, and without assertion rewriting, so that no failure quotes a check."""
+
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        self.obj = load_module(self.path.parent, self.path.stem)
+        marks = getattr(self.obj, "pytestmark", [])
+        for mark in marks if isinstance(marks, list) else [marks]:
+            self.add_marker(mark)
+        return super().collect()
 
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module:

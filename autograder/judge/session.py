@@ -1,4 +1,7 @@
-"""One pytest collection of an assignment's hidden checks, run again for each student."""
+"""One pytest collection of an assignment's hidden checks, run again for each student.
+
+Every use of pytest's private parts is in this file: `runtestprotocol`, a bare `TestReport`, and `callspec`.
+"""
 
 import contextlib
 import inspect
@@ -33,11 +36,13 @@ class CheckSession:
         self.checks: list[Check] = []
         self._error: BaseException | None = None
         self._problems: list[str] = []
-        arguments = [str(folder), "--collect-only", "--noconftest", "--assert=plain", "--disable-plugin-autoload"]
-        arguments += ["-c", os.devnull, "--rootdir", str(folder), "-o", "addopts="]
+        self._working_folder = Path.cwd()
+        # pytest takes `[`, `::` and `$` in its arguments for syntax, so it is never told the folder's path.
+        arguments = [".", "--collect-only", "--noconftest", "--assert=plain", "--disable-plugin-autoload"]
+        arguments += ["-c", os.devnull, "--rootdir", ".", "-o", "addopts="]
         arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
         inherited = {key: os.environ.pop(key) for key in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") if key in os.environ}
-        with contextlib.redirect_stdout(io.StringIO()):
+        with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
             pytest.main(arguments, plugins=[fixtures, self])
         os.environ.update(inherited)
         if self._problems:
@@ -50,6 +55,10 @@ class CheckSession:
         # Naming a next item keeps the module set up.
         runtestprotocol(check.item, log=False, nextitem=check.item.parent)  # type: ignore[arg-type]
         return self._error
+
+    def pytest_sessionstart(self) -> None:
+        # A file of checks may open paths that are relative to the course.
+        os.chdir(self._working_folder)
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:
