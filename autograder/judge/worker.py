@@ -22,7 +22,7 @@ JUDGE_MEMORY_BYTES = 4 * 2**30
 
 
 class JudgeProcess:
-    """Starts when it is first needed, and again if it has died."""
+    """Starts when it is first needed, and again if it has died. `workspace` is a folder for judges alone."""
 
     def __init__(self, job: Job, workspace: Path) -> None:
         self._job, self._workspace = job, workspace
@@ -84,7 +84,7 @@ def main(coordinator: str) -> None:
     try:
         workspace = Path(tempfile.mkdtemp(dir=parent_workspace))
         release = job.release / job.master.name
-        secrets = [*job.secrets, parent_workspace]
+        secrets = [*_secrets(job), parent_workspace]
         launcher: Launcher = Sandboxed(release, workspace, secrets, job.cache) if job.sandbox else Unprotected()
 
         def leave(*_: object) -> None:
@@ -104,6 +104,12 @@ def main(coordinator: str) -> None:
     except (GraderFault, OSError) as error:
         pickle.dump(error, replies)
         replies.flush()
+
+
+def _secrets(job: Job) -> list[Path]:
+    """Files are named beside their folders, because a folder that cannot be listed may still be entered."""
+    seed = job.solutions.parents[1] / ".clusterlab" / "seed"
+    return [seed, job.solutions / "reference.py", job.solutions, *job.secrets]
 
 
 def _limit_memory() -> None:

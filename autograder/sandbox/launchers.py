@@ -78,7 +78,7 @@ class Sandboxed:
             return pickle.loads(self._control.recv(256)) if answered else None
         except OSError, EOFError:
             cause = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-            raise TemplateLost(f"the sandbox stopped working: {cause or 'it was killed'}") from None
+            raise TemplateLost(f"The sandbox does not work: {cause or 'it was killed'}") from None
 
     def close(self) -> None:
         self._process.kill()

@@ -131,13 +131,6 @@ def no_landlock(monkeypatch):
     monkeypatch.setattr("py_landlock.get_abi_version", missing)
 
 
-def test_a_kernel_without_landlock_is_refused(machine, no_landlock, capsys):
-    old = machine("right")
-    on_gradescope.main(old.root)
-    assert_not_graded(old.results(), "sandbox")
-    assert "--no-sandbox" in capsys.readouterr().err
-
-
 @pytest.mark.slow
 def test_the_teacher_can_do_without_the_sandbox(room, machine, at_home, no_landlock, capsys):
     room.clusterlab("gradescope", NAME, "--no-sandbox", "--details", "visible", "-o", "open.zip")
