@@ -1,116 +1,144 @@
-"""Works out which of the master's cells each submitted cell stands for, with or without its metadata."""
+"""Works out which of an edition's cells each submitted cell stands for, with or without its metadata."""
 
 import bisect
-from collections import Counter, defaultdict
-from collections.abc import Callable
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 
 from rapidfuzz import fuzz
 
-from autograder.intake.parse import Cell, normalised
-from autograder.model.master import MasterCell
+from autograder.intake.editions import MIN_LIKENESS, STUDENTS_ROLES, Edition
+from autograder.intake.parse import Cell
 
-MIN_LIKENESS = 75
-STUDENTS_ROLES = ("answer", "written")
+MIN_TELLING_START = 20
+"""A cell that starts with a released text of more characters than this is that cell, whatever was added."""
 
 
 class Alignment:
-    def __init__(self, masters: list[MasterCell], cells: list[Cell]) -> None:
-        self.masters, self.cells = masters, cells
-        self.released = [Cell(master.cell_type, master.released) for master in masters]
-        self.asked = [
-            set(cell.functions) - cell.implemented if master.role in STUDENTS_ROLES else set()
-            for master, cell in zip(masters, self.released, strict=True)
-        ]
-        """For each master cell, the functions that it leaves to the student."""
-        by_grade_id = {master.grade_id: index for index, master in enumerate(masters) if master.grade_id}
-        self.matches: list[int | None] = [by_grade_id.get(cell.grade_id) for cell in cells]
-        """For each cell, the index of its master cell; None for the student's own. Copies share an index."""
+    """Matches in rounds, the surest sign first. Each round takes up the cells that the ones before it left."""
+
+    def __init__(self, edition: Edition, cells: list[Cell]) -> None:
+        self.edition = edition
+        self.cells = cells
+        self.matches = [edition.index_of_grade_id.get(cell.grade_id) for cell in cells]
+        """For each position, the index of its released cell; None for a cell that the student made."""
         self._match_equal_text()
-        self._claim(self._defines_the_same)
-        self._claim(self._has_the_same_id)
-        self._claim(self._likeness)
+        self._match_best(self._defines_what_is_asked)
+        self._match_best(self._has_the_same_id)
+        self._match_best(self._likeness)
         self._match_borrowed_cells()
         self._match_by_position()
-        self.copies: list[list[int]] = [[] for _ in masters]
+        self.copies: list[list[int]] = [[] for _ in edition.released]
+        """For each index, the positions that stand for it: none if it was deleted, several if it was copied."""
         for position, match in enumerate(self.matches):
             if match is not None:
                 self.copies[match].append(position)
 
     def in_order(self) -> set[int]:
-        """The positions of the most cells that still stand in the master's order. The others were moved."""
-        ends: list[int] = []
-        before: dict[int, int | None] = {}
-        for position, match in enumerate(self.matches):
-            if match is None:
-                continue
-            length = bisect.bisect_left(ends, match, key=lambda end: self.matches[end] or 0)
-            if length == len(ends) or self.matches[ends[length]] != match:
-                before[position] = ends[length - 1] if length else None
-                ends[length : length + 1] = [position]
-        chain, last = set(), ends[-1] if ends else None
-        while last is not None:
-            chain.add(last)
-            last = before[last]
-        return chain
+        """The positions of the most cells that still stand in the released order. The others were moved."""
+        return longest_increasing({position: match for position, match in enumerate(self.matches) if match is not None})
+
+    def own_cells_beside(self, position: int, step: int) -> Iterator[int]:
+        """The positions of the unmatched cells directly below (step 1) or above (step -1) this one."""
+        position += step
+        while 0 <= position < len(self.cells) and self.matches[position] is None:
+            yield position
+            position += step
+
+    def _unmatched_indices(self) -> list[int]:
+        return sorted(set(range(len(self.edition.released))).difference(self.matches))
 
     def _match_equal_text(self) -> None:
-        by_text = defaultdict(list)
-        for index, master in enumerate(self.masters):
-            by_text[normalised(master.released)].append(index)
-        matches, previous, taken = self.matches, -1, set(self.matches)
+        previous = -1
+        taken = set(self.matches)
         for position, cell in enumerate(self.cells):
-            if matches[position] is None and cell.text and (equal := by_text.get(cell.text)):
-                # The same text, such as an answer's placeholder, can stand in several places.
-                matches[position] = min(equal, key=lambda index: (index < previous, index in taken, index))
-                taken.add(matches[position])
-            previous = previous if (match := matches[position]) is None else match
+            match = self.matches[position]
+            if match is None and cell.text in self.edition.indices_of_text:
+                # A placeholder stands in several places: take the next one that is free.
+                equal = self.edition.indices_of_text[cell.text]
+                match = min(equal, key=lambda index: (index < previous, index in taken, index))
+                self.matches[position] = match
+                taken.add(match)
+            if match is not None:
+                previous = match
 
-    def _claim(self, fits: Callable[[int, Cell], float]) -> None:
-        for index in sorted(set(range(len(self.masters))) - set(self.matches)):
-            scored = ((fits(index, self.cells[i]), i) for i, match in enumerate(self.matches) if match is None)
-            score, position = max(scored, default=(0, 0))
+    def _match_best(self, fit: Callable[[int, Cell], float]) -> None:
+        """Each released cell that is still missing takes the unmatched cell that fits it best, if any fits."""
+        for index in self._unmatched_indices():
+            unmatched = (position for position, match in enumerate(self.matches) if match is None)
+            score, best = max(((fit(index, self.cells[position]), position) for position in unmatched), default=(0, 0))
             if score:
-                self.matches[position] = index
+                self.matches[best] = index
 
-    def _defines_the_same(self, index: int, cell: Cell) -> float:
-        return any(name in cell.functions for name in self.asked[index]) * (2 if cell.cell_type == "code" else 1)
+    def _defines_what_is_asked(self, index: int, cell: Cell) -> float:
+        if not any(name in cell.functions for name in self.edition.asked[index]):
+            return 0
+        return 2 if cell.cell_type == "code" else 1
 
     def _has_the_same_id(self, index: int, cell: Cell) -> float:
-        return bool(cell.id) and self.masters[index].id == cell.id and self.masters[index].role in STUDENTS_ROLES
+        released = self.edition.released[index]
+        return released.role in STUDENTS_ROLES and bool(cell.id) and cell.id == released.id
 
     def _likeness(self, index: int, cell: Cell) -> float:
-        master = self.masters[index]
-        if master.role in STUDENTS_ROLES or master.cell_type != cell.cell_type:
+        released = self.edition.released[index]
+        if released.role in STUDENTS_ROLES or released.cell_type != cell.cell_type:
             return 0
-        if len(master.released) > 20 and cell.source.startswith(master.released):
+        if len(released.source) > MIN_TELLING_START and cell.source.startswith(released.source):
             return 100
-        return fuzz.ratio(master.released, cell.source, score_cutoff=MIN_LIKENESS)
+        return fuzz.ratio(released.source, cell.source, score_cutoff=MIN_LIKENESS)
 
     def _match_borrowed_cells(self) -> None:
         """A copy of one written answer's cell, pasted under another question, answers that question."""
-        written = {index for index, master in enumerate(self.masters) if master.role == "written"}
-        counts, previous = Counter(self.matches), -1
+        written = {index for index, released in enumerate(self.edition.released) if released.role == "written"}
+        copies = Counter(self.matches)
+        previous = -1
         for position, match in enumerate(self.matches):
-            place = previous if previous in written else previous + 1
-            if match in written and place in written and counts[match] > 1:
-                counts[match] -= match != place
-                self.matches[position] = match = place
-            previous = previous if match is None else match
+            if match is None:
+                continue
+            expected = previous if previous in written else previous + 1
+            if match != expected and match in written and expected in written and copies[match] > 1:
+                copies[match] -= 1
+                self.matches[position] = match = expected
+            previous = match
 
     def _match_by_position(self) -> None:
-        """An answer that is still missing is the first unknown cell after the cell that introduces it."""
-        matches, cells = self.matches, self.cells
-        for index, master in enumerate(self.masters):
-            if master.role not in STUDENTS_ROLES or self.asked[index] or index in matches:
+        """An answer that is still missing is the student's first cell below the cell that introduces it."""
+        for index in self._unmatched_indices():
+            released = self.edition.released[index]
+            if released.role not in STUDENTS_ROLES or self.edition.asked[index]:
                 continue
-            before = max((match for match in matches if match is not None and match < index), default=None)
-            gap = []
-            for start in [-1] if before is None else [i for i, match in enumerate(matches) if match == before]:
-                position = start + 1
-                while position < len(cells) and matches[position] is None:
-                    gap += [position] if cells[position].text else []
-                    position += 1
-            is_code = master.cell_type == "code"
-            gap = [i for i in gap if is_code or cells[i].cell_type != "code" or not cells[i].functions]
-            if gap:
-                matches[min(gap, key=lambda i: (cells[i].cell_type == "code") != is_code)] = index
+            wants_code = released.cell_type == "code"
+            possible = [position for position in self._gap_for(index) if self.cells[position].text]
+            if not wants_code:
+                possible = [position for position in possible if not self.cells[position].is_program]
+            fitting = [position for position in possible if (self.cells[position].cell_type == "code") == wants_code]
+            if possible:
+                self.matches[(fitting or possible)[0]] = index
+
+    def _gap_for(self, index: int) -> list[int]:
+        """The unmatched cells below the nearest earlier cell that was found."""
+        earlier = [match for match in self.matches if match is not None and match < index]
+        starts = [-1]
+        if earlier:
+            nearest = max(earlier)
+            starts = [position for position, match in enumerate(self.matches) if match == nearest]
+        return [position for start in starts for position in self.own_cells_beside(start, 1)]
+
+
+def longest_increasing(values: Mapping[int, int]) -> set[int]:
+    """The keys of a longest strictly increasing subsequence, by patience sorting. Of equal values the first is kept."""
+    if all(first < second for first, second in itertools.pairwise(values.values())):
+        return set(values)
+    ends: list[int] = []  # ends[n] is the key that ends the best subsequence of length n + 1 so far
+    before: dict[int, int] = {}
+    for key, value in values.items():
+        length = bisect.bisect_left(ends, value, key=values.__getitem__)
+        if length < len(ends) and values[ends[length]] == value:
+            continue
+        if length:
+            before[key] = ends[length - 1]
+        ends[length : length + 1] = [key]
+    chain = [ends[-1]]
+    while chain[-1] in before:
+        chain.append(before[chain[-1]])
+    return set(chain)

@@ -76,8 +76,9 @@ def read_entries(
             )
             continue
         while hand_in.files.get(name, content) != content:
+            # It keeps its name, so that neither of the two seems the properly named one.
             path = PurePosixPath(name)
-            name = str(path.with_name(f"{len(hand_in.files)}-{path.name}"))
+            name = str(path.parent / f"duplicate-{len(hand_in.files)}" / path.name)
         hand_in.files[name] = content
 
 

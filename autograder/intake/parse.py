@@ -46,6 +46,15 @@ class Cell:
         parts = DEFINITION.split(self.source)
         return {name for name, body in zip(parts[1::2], parts[2::2], strict=True) if not _is_stub(body)}
 
+    @property
+    def is_program(self) -> bool:
+        """Whatever its metadata says, a code cell that defines a function is no written answer."""
+        return self.cell_type == "code" and bool(self.functions)
+
+    def is_worth(self, points: float) -> bool:
+        """Whether its metadata, if it names any points, names these."""
+        return self.points is None or str(self.points) in (f"{points}", f"{points:g}")
+
 
 def _is_stub(body: str) -> bool:
     stub = _STUB.search(body)

@@ -6,8 +6,8 @@ import textwrap
 import warnings
 from dataclasses import replace
 
-from autograder.intake.parse import Cell, normalised
-from autograder.model.master import MasterCell
+from autograder.intake.editions import Edition, ReleasedCell
+from autograder.intake.parse import Cell
 
 MAX_PIECES = 30
 MAX_SPLIT_CHARACTERS = 20_000
@@ -17,30 +17,24 @@ _MAGIC = re.compile(r"^[%!?].*", re.MULTILINE)
 _FIRST_CODE = re.compile(r"^([ \t]*+)[^\s#]", re.MULTILINE)
 
 
-def unmerged(masters: list[MasterCell], cells: list[Cell]) -> tuple[list[Cell], list[MasterCell]]:
+def unmerged(edition: Edition, cells: list[Cell]) -> tuple[list[Cell], list[ReleasedCell]]:
     """The cells, with each teacher's cell cut out of the one that swallowed it; and those teacher's cells."""
     cells, freed = list(cells), []
     present, grade_ids = {cell.text for cell in cells}, {cell.grade_id for cell in cells}
-    intact = {normalised(master.released) for master in masters}
-    answers = {master.grade_id for master in masters if master.role == "answer"}
-    for master in masters:
-        text = normalised(master.released)
-        if master.role in ("answer", "written", "code") or not text or text in present:
+    answers = {released.grade_id for released in edition.released if released.role == "answer"}
+    for released, blank in zip(edition.released, edition.blank, strict=True):
+        if released.role in ("answer", "written", "code") or not blank.text or blank.text in present:
             continue
-        if master.role == "locked" and answers | {master.grade_id} <= grade_ids:
+        if released.role == "locked" and answers | {released.grade_id} <= grade_ids:
             # No cell is missing, so it was edited and not merged.
             continue
         for position, cell in enumerate(cells):
-            before, found, after = f"\n{cell.text}\n".partition(f"\n{text}\n")
-            if found and cell.text not in intact:
-                rest = replace(cell, id="", grade_id="") if cell.grade_id == master.grade_id else cell
-                pieces = [
-                    replace(rest, source=before.strip("\n")),
-                    Cell(master.cell_type, master.released, master.id, master.grade_id),
-                    replace(rest, source=after.strip("\n")),
-                ]
+            before, found, after = f"\n{cell.text}\n".partition(f"\n{blank.text}\n")
+            if found and cell.text not in edition.indices_of_text:
+                rest = replace(cell, id="", grade_id="") if cell.grade_id == released.grade_id else cell
+                pieces = [replace(rest, source=before.strip("\n")), blank, replace(rest, source=after.strip("\n"))]
                 cells[position : position + 1] = [piece for piece in pieces if piece.text]
-                freed.append(master)
+                freed.append(released)
                 break
     return cells, freed
 

@@ -6,7 +6,7 @@ import re
 from rapidfuzz.distance import Indel
 
 from autograder.intake.align import Alignment
-from autograder.intake.parse import Cell, normalised
+from autograder.intake.parse import Cell
 
 MIN_WORDS = 3
 # More than a name, a date or a heading.
@@ -22,17 +22,9 @@ def positions_of_answer(alignment: Alignment, index: int) -> list[int]:
     """The answer cell's copies, and the student's own prose beside them."""
     positions = set(alignment.copies[index])
     for start, step in itertools.product(alignment.copies[index], (1, -1)):
-        position = start + step
-        while 0 <= position < len(alignment.cells) and alignment.matches[position] is None:
-            if is_prose(alignment.cells[position]):
-                positions.add(position)
-            position += step
-    # Whatever its metadata says, a cell that defines a function is code.
-    return sorted(position for position in positions if not _is_program(alignment.cells[position]))
-
-
-def _is_program(cell: Cell) -> bool:
-    return cell.cell_type == "code" and bool(cell.functions)
+        beside = alignment.own_cells_beside(start, step)
+        positions.update(position for position in beside if is_prose(alignment.cells[position]))
+    return sorted(position for position in positions if not alignment.cells[position].is_program)
 
 
 def is_prose(cell: Cell) -> bool:
@@ -56,10 +48,10 @@ def as_markdown(cell: Cell) -> str:
 
 
 def typed_into_question(alignment: Alignment, index: int) -> str:
-    """The words added to the cell before this answer. If any are missing, it is rather an older wording."""
-    if not index or alignment.masters[index - 1].role != "text" or not alignment.copies[index - 1]:
+    """The words added to the cell before this answer. If any are missing, the question was reworded instead."""
+    if not index or alignment.edition.released[index - 1].role != "text" or not alignment.copies[index - 1]:
         return ""
-    question = normalised(alignment.masters[index - 1].released).split()
+    question = alignment.edition.texts[index - 1].split()
     words = alignment.cells[alignment.copies[index - 1][-1]].text.split()
     changes = Indel.opcodes(question, words)
     added = [word for each in changes if each.tag == "insert" for word in words[each.dest_start : each.dest_end]]

@@ -1,10 +1,10 @@
 """Damaged notebooks and stray files for 01-distances. Unless a case says otherwise, its answers are right."""
 
 import json
-import shutil
 import stat
 import textwrap
 import zipfile
+from pathlib import Path
 
 from hand_ins.cases import ASSIGNMENT, NOTEBOOK, Case
 from hand_ins.edits import Notebook, cell, zipped
@@ -54,8 +54,9 @@ def blank(room):
 
 def another_release(room):
     """The course must know the other assignment in order to name it."""
-    folder = shutil.copytree(ROOT / "release" / "03-kmeans", room.root / "release" / "03-kmeans", dirs_exist_ok=True)
-    return (folder / "03-kmeans.ipynb").read_bytes()
+    notebook = Path("release", "03-kmeans", "03-kmeans.ipynb")
+    (room.root / notebook).parent.mkdir(exist_ok=True)
+    return (ROOT / notebook).copy(room.root / notebook).read_bytes()
 
 
 def link(name):
@@ -201,6 +202,7 @@ FILES = {
         lambda nb: {"a.zip": zipped({NOTEBOOK: nb, f"__MACOSX/._{NOTEBOOK}": b"\0\5\26\7", ".DS_Store": b"\0"})}
     ),
     "with-checkpoint": files(lambda nb: {NOTEBOOK: nb, ".ipynb_checkpoints/01-distances-checkpoint.ipynb": other(nb)}),
+    "with-copy": files(lambda nb: {NOTEBOOK: nb, "01-distances-Copy1.ipynb": other(nb)}, "not 01-distances-Copy1"),
     "with-pdf": files(lambda nb: {NOTEBOOK: nb, "01-distances.pdf": PDF}),
     "with-blank-original": Case(lambda room: {NOTEBOOK: blank(room), "mine.ipynb": solved(room).saved()}, note="mine"),
     "with-file-named-data": files(lambda nb: {NOTEBOOK: nb, "data": b"1", "figures.py/old.py": b"1"}),
@@ -218,9 +220,9 @@ FILES = {
 }
 
 ATTENTION = {
-    "two-notebooks": files(lambda nb: {NOTEBOOK: nb, "copy.ipynb": other(nb)}, attention="two different"),
+    "two-notebooks": files(lambda nb: {"mine.ipynb": nb, "copy.ipynb": other(nb)}, attention="different notebooks"),
     "two-of-one-name": files(
-        lambda nb: {"a.zip": zipped([(NOTEBOOK, nb), (NOTEBOOK, other(nb))])}, attention="two different"
+        lambda nb: {"a.zip": zipped([(NOTEBOOK, nb), (NOTEBOOK, other(nb))])}, attention="different notebooks"
     ),
     "other-assignment": Case(lambda room: {NOTEBOOK: another_release(room)}, attention="03-kmeans"),
     "other-course": files(

@@ -143,7 +143,8 @@ def test_function_split_at_any_line(sound, intake, copy_metadata):
             split = Notebook(notebook.data).split(name, *cursors, copy_metadata=copy_metadata)
             cells, notes = intake(split.saved())
             assert what_runs(cells) == whole, (name, cursors)
-            assert notes == [f"repaired: joined the cells that {name.removeprefix('answer-')} was split into"]
+            joined = f"joined the cells that {name.removeprefix('answer-')} was split into"
+            assert [note.details for note in notes] == [joined]
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)
