@@ -1,5 +1,6 @@
 """Writes a release's self-check: its code, and recorded outputs in place of the reference and the mistakes."""
 
+import dataclasses
 import functools
 import json
 import pickle
@@ -9,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder import selfcheck
+from autograder.authoring.hints import read_hints
 from autograder.checks import Answer
 from autograder.checks.loading import Solutions
+from autograder.checks.tasks import Tasks
 from autograder.judge.explain import wrong_axis
 from autograder.judge.local import limited_call, seed_global_generators
 from autograder.model.errors import UserError
@@ -18,6 +21,7 @@ from autograder.model.files import digest_files
 from autograder.selfcheck import compare, plain
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.diagnose import agree
+from autograder.selfcheck.personal import DATA_MODULE
 
 _INPUTS = ("reference", "exercises", "mistakes", "alternatives", "rules")
 
@@ -29,6 +33,7 @@ def write_selfcheck(solutions: Path, target: Path, previous: Path) -> None:
     if (solutions / "rules.py").exists():
         rules = (solutions / "rules.py").read_text(encoding="utf-8")
         (target / "rules.py").write_text(rules.replace("from autograder.selfcheck.", "from ."), encoding="utf-8")
+    _write_lesson(solutions, target)
     built_from = digest_files([Path(__file__), Path(plain.__file__), *(solutions / f"{n}.py" for n in _INPUTS)])
     # Last digits and eigenvector signs differ between machines, so unchanged inputs keep their recording.
     recorded = previous / "examples.json"
@@ -38,6 +43,15 @@ def write_selfcheck(solutions: Path, target: Path, previous: Path) -> None:
     loaded = Solutions(solutions)
     records = {"built_from": built_from, "exercises": {name: record(loaded, name) for name in loaded.names}}
     (target / recorded.name).write_text(json.dumps(records, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+def _write_lesson(solutions: Path, target: Path) -> None:
+    """The hints, and of the personal tasks only their data and the form of their answers."""
+    forms = {name: dataclasses.asdict(task.form) for name, task in Tasks(solutions).by_name.items()}
+    if forms:
+        shutil.copyfile(solutions / f"{DATA_MODULE}.py", target / f"{DATA_MODULE}.py")
+    lesson = {"hints": read_hints(solutions), "tasks": forms}
+    (target / "lesson.json").write_text(json.dumps(lesson, indent=1) + "\n", encoding="utf-8")
 
 
 def record(solutions: Solutions, name: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from autograder.selfcheck.compare import assert_close
+from autograder.selfcheck.personal import Form
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,30 @@ class Answer:
     function: Callable[..., Any]
     mistake: str | None = None
     hint: str = ""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A personal task. Its data comes from the function of the same name in `task_data.py`."""
+
+    name: str
+    form: Form
+    rule: Callable[..., float | None]
+    hint: str
+
+
+def task[Rule: Callable[..., float | None]](form: Form) -> Callable[[Rule], Rule]:
+    """Marks the rule `name(answer, *data)` of a personal task. Its docstring is the hint after a wrong answer.
+
+    The rule refuses an answer with `assert condition, "message"`. It may return a share from 0 to 1.
+    """
+
+    def mark(rule: Rule) -> Rule:
+        hint = " ".join((inspect.getdoc(rule) or "").split())
+        rule.__globals__.setdefault("__tasks__", []).append(Task(rule.__name__, form, rule, hint))
+        return rule
+
+    return mark
 
 
 def mistake[Function: Callable[..., Any]](exercise: str, name: str) -> Callable[[Function], Function]:

@@ -36,8 +36,10 @@ def build(assignments: tuple[str, ...]) -> None:
 @click.option("--mutants", is_flag=True, help="Also try small automatic changes to the references.")
 @jobs_option
 def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | None) -> None:
-    """Test the hidden checks on right and wrong answers."""
+    """Test the hidden checks, personal tasks and hints."""
     from autograder.authoring.current import ensure_built
+    from autograder.authoring.hints import verify_hints
+    from autograder.authoring.tasks import verify_tasks
 
     course = open_course()
     masters = [ensure_built(course, name) for name in chosen(course, assignments)]
@@ -46,6 +48,8 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
     tried = [course.seed, *map(str, range(1, seeds))]
     faults = 0
     for found in _findings(folders, tried, tried[:MUTANT_SEEDS] if mutants else [], jobs):
+        summary, task_faults = verify_tasks(course, found.assignment)
+        found.faults |= task_faults | verify_hints(course, found.assignment)
         mutated = f", {found.mutants} mutants ({found.equivalent} equivalent)" if mutants else ""
         click.echo(
             f"{found.assignment}: {'FAULTS' if found.faults else 'clean'} on {seeds} seeds: "
@@ -54,6 +58,8 @@ def verify(assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | 
         )
         if found.missed_by_selfcheck:
             click.echo(f"  only hidden checks catch: {', '.join(found.missed_by_selfcheck)}")
+        for line in summary:
+            click.echo(f"  {line}")
         for fault, details in found.faults.items():
             click.echo(f"  {fault}\n    {details.replace(course.seed, 'of the course')}")
         faults += len(found.faults)
@@ -73,6 +79,24 @@ def _findings(folders: list[Path], seeds: list[str], mutant_seeds: list[str], jo
         for other in itertools.islice(results, shares - 1):
             found.faults = other.faults | found.faults
         yield found
+
+
+@click.command()
+@click.argument("assignments", nargs=-1, metavar="[ASSIGNMENT...]")
+def pictures(assignments: tuple[str, ...]) -> None:
+    """Draw the pictures that a release shows before it is run."""
+    course = open_course()
+    names = chosen(course, assignments)
+    from autograder.authoring.build import build as build_one
+    from autograder.authoring.pictures import draw_pictures
+
+    for name in names:
+        # The master needs the release's self-check in order to run.
+        build_one(course, name)
+        drawn = draw_pictures(course, name)
+        build_one(course, name)
+        kilobytes = sum(file.stat().st_size for file in drawn) / 1000
+        click.echo(f"Built {course.release.name}/{name} with {len(drawn)} pictures ({kilobytes:.0f} kB)")
 
 
 @click.command()
