@@ -1,18 +1,20 @@
 """Worked solutions, to hand out after the deadline."""
 
 import io
+import re
+import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 from nbgrader.utils import is_solution
 
-from autograder.authoring.current import ensure_built
-from autograder.checks.sources import without_markers
+from autograder.authoring.build import build
+from autograder.authoring.leaks import refuse_leaks
 from autograder.model.course import Course
-from autograder.model.files import files_under, write_atomically
+from autograder.model.files import files_under
 
 
 def write_solution(course: Course, assignment: str) -> Path:
@@ -20,15 +22,25 @@ def write_solution(course: Course, assignment: str) -> Path:
     release, name = course.release / assignment, f"{assignment}-solution"
     packed = io.BytesIO()
     with course.locked(), zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        ensure_built(course, assignment)
-        masters = {release / master.name: master for master in course.masters(assignment)}
-        for file in files_under(release):
-            content = _worked(file, _answers(course, masters[file])) if file in masters else file.read_bytes()
-            archive.writestr(f"{name}/{file.relative_to(release).as_posix()}", content)
+        refuse_leaks(course, build(course, assignment), release)
+        files = {file.relative_to(release).as_posix(): file.read_bytes() for file in files_under(release)}
+        for file, content in (files | worked_notebooks(course, assignment)).items():
+            archive.writestr(f"{name}/{file}", content)
     course.outbox.mkdir(mode=0o700, exist_ok=True)
     target = course.outbox / f"{name}.zip"
-    write_atomically(target, packed.getvalue())
+    # The outbox may be older than this rule, and open to others.
+    with tempfile.TemporaryDirectory(dir=course.outbox, prefix=".") as private:
+        draft = Path(private, target.name)
+        draft.write_bytes(packed.getvalue())
+        draft.chmod(0o600)
+        draft.replace(target)
     return target
+
+
+def worked_notebooks(course: Course, assignment: str) -> dict[str, bytes]:
+    """The built release's notebooks by file name, with the master's answers filled in."""
+    release = course.release / assignment
+    return {each.name: _worked(release / each.name, _answers(course, each)) for each in course.masters(assignment)}
 
 
 def _answers(course: Course, master: Path) -> dict[str, str]:
@@ -40,7 +52,10 @@ def _answers(course: Course, master: Path) -> dict[str, str]:
         ClearMarkScheme(config=course.config, enforce_metadata=False, check_attachment_leakage=False),
     ):
         notebook, _ = step.preprocess(notebook, {})
-    return {cell.metadata.nbgrader.grade_id: without_markers(cell.source).rstrip() for cell in notebook.cells}
+    marks = ClearSolutions(config=course.config)
+    begin, end = re.escape(marks.begin_solution_delimeter), re.escape(marks.end_solution_delimeter)
+    marker = re.compile(rf"^.*({begin}|{end}).*\n?", re.MULTILINE)
+    return {cell.metadata.nbgrader.grade_id: marker.sub("", cell.source).rstrip() for cell in notebook.cells}
 
 
 def _worked(released: Path, answers: dict[str, str]) -> bytes:

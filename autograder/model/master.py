@@ -1,16 +1,22 @@
 """An assignment as it was built: the teacher's cells, with hidden tests and without solutions."""
 
+import itertools
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from autograder.model.course import CONFIG_FILE, Course
-from autograder.model.files import digest_files, files_under, write_atomically
+from autograder.model.course import Course
+from autograder.model.errors import UserError
+from autograder.model.files import write_atomically
+from autograder.model.sources import Json, read_notebook, source_digest
 
 FORMAT = 1
 CHECK_PREFIX = "check-"
 TASK_PREFIX = "task-"
+# As JupyterLab, macOS, Windows and browsers name a copy.
+_COPY_SUFFIX = re.compile(r"[-_ ]*(copy ?\d*|kopie ?\d*|\(\d+\))$", re.IGNORECASE)
 
 type Role = Literal["text", "code", "locked", "demo", "answer", "check", "personal", "test", "written", "task"]
 
@@ -97,10 +103,36 @@ class Master:
         return cls(name, data["built_from"], notebooks) if (course.release / name).is_dir() else None
 
 
-def source_digest(course: Course, name: str) -> str:
-    shared = sorted(course.source.glob("*.ipynb"))
-    reference = course.solutions / name / "reference.py"
-    return digest_files([*files_under(course.source / name), *shared, reference, course.root / CONFIG_FILE])
+def refuse_duplicate_masters(course: Course, name: str) -> None:
+    """Raises UserError if one of the assignment's notebooks is a copy of another, whose points would count twice."""
+    by_length = sorted(course.masters(name), key=lambda path: len(path.name))
+    if len(by_length) < 2:
+        return
+    cells = {path: read_notebook(path)["cells"] for path in by_length}
+    for original, other in itertools.combinations(by_length, 2):
+        named_as_copy = _COPY_SUFFIX.sub("", other.stem) == original.stem
+        if _is_copy(cells[original], cells[other], named_as_copy):
+            raise UserError(
+                f"{course.source.name}/{name}/{other.name} is a copy of {original.name}, so its exercises would "
+                "count twice. Move one of the two out of that folder."
+            )
+
+
+def _is_copy(original: list[Json], other: list[Json], named_as_copy: bool) -> bool:
+    """Shared IDs alone prove nothing: each notebook of an assignment may have its own `q1`."""
+    shared_ids = _graded_cells(original).keys() & _graded_cells(other).keys()
+    if not shared_ids:
+        return False
+    if named_as_copy or any(checked_function(key, _graded_cells(other)[key]) for key in shared_ids):
+        return True
+    texts = [{cell["source"] for cell in cells} for cells in (original, other)]
+    shared_length = sum(map(len, texts[0] & texts[1]))
+    return shared_length > 0.9 * min(sum(map(len, each)) for each in texts)
+
+
+def _graded_cells(cells: list[Json]) -> dict[str, str]:
+    flagged = [(cell["metadata"].get("nbgrader", {}), cell["source"]) for cell in cells]
+    return {flags.get("grade_id", ""): source for flags, source in flagged if flags.get("grade") or flags.get("task")}
 
 
 def _path(course: Course, name: str) -> Path:
