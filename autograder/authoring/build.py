@@ -20,6 +20,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError, ValidationError
 from traitlets.utils.importstring import import_item
 
+from autograder.authoring import pictures
 from autograder.authoring.public import write_selfcheck
 from autograder.authoring.reference import exercise_names, reference_source
 from autograder.model.course import Course
@@ -115,7 +116,7 @@ def _copy_files(course: Course, name: str, draft: Path, text: str) -> None:
 
 def _is_given(file: Path, layout: CourseDirectory) -> bool:
     """As in nbgrader, `ignore` also applies to folders, and `include` to files alone."""
-    if file.parts[0] == "selfcheck" or is_backup(file):
+    if file.parts[0] in ("selfcheck", pictures.FOLDER) or is_backup(file):
         return False
     if any(fnmatch.filter(file.parts, pattern) for pattern in [*layout.ignore, "*.ipynb"]):
         return False
@@ -142,6 +143,7 @@ def _generate(course: Course, path: Path, notebook: Any, draft: Path) -> MasterN
     for cell, source in written:
         if cell.source != source:
             _drop_hidden_pictures(cell)
+    pictures.show_pictures(notebook, path)
     (draft / path.name).write_text(nbformat.writes(notebook) + "\n", encoding="utf-8")
     cells = [
         MasterCell(

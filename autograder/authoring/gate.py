@@ -56,7 +56,7 @@ def _require_full_marks(course: Course, master: Master, sandbox: bool) -> None:
 
 
 def _judge_solution(course: Course, job: Job) -> Verdict:
-    hand_in = HandIn("solution", worked_notebooks(course, job.master.name))
+    hand_in = HandIn("solution", worked_notebooks(course, job.master.name, signed_as="Model Student"))
     with (
         workspace(course.private_folder() / "gate-workspace") as folder,
         contextlib.closing(grade_locally(job, [hand_in], 1, folder)) as results,
@@ -79,12 +79,12 @@ def _faults(master: Master, verdict: Verdict) -> list[str]:
 def _shortfall(result: Result, points: float) -> str:
     """Why this result is below full marks; nothing if it is not, or if a person marks it."""
     match result:
-        case ExerciseResult() | TestResult() if result.waits:
+        case ExerciseResult() | TaskResult() | TestResult() if result.waits:
             return result.waits.details
         case ExerciseResult() if result.share < 1:
             failed = [f"it fails “{check.title}”" for check in result.checks if not check.passed]
             return failed[0] if failed else result.message or "it loses points"
-        case TaskResult() if result.signed_as and result.share < 1:
+        case TaskResult() if result.share < 1:
             return result.message or "it loses points"
         case TestResult() if not result.passed:
             return result.message or "it fails"

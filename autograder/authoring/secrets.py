@@ -128,7 +128,7 @@ def _in_solutions_file(path: Path) -> Iterator[Secret]:
     if path.name in ("marking.md", "rubric.toml"):
         yield Secret(Kind.MARK_SCHEME, path.name, Prose(path.read_text(encoding="utf-8")))
     is_tests = path.match("test_*.py")
-    if not is_tests and path.name not in ("alternatives.py", "mistakes.py"):
+    if not is_tests and path.name not in ("alternatives.py", "mistakes.py", "tasks.py"):
         return
     source = path.read_text(encoding="utf-8")
     lines = source.splitlines()

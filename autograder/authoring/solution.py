@@ -15,6 +15,7 @@ from autograder.authoring.build import build
 from autograder.authoring.leaks import refuse_leaks
 from autograder.model.course import Course
 from autograder.model.files import files_under
+from autograder.selfcheck.personal import NAME_VARIABLE
 
 
 def write_solution(course: Course, assignment: str) -> Path:
@@ -37,10 +38,11 @@ def write_solution(course: Course, assignment: str) -> Path:
     return target
 
 
-def worked_notebooks(course: Course, assignment: str) -> dict[str, bytes]:
+def worked_notebooks(course: Course, assignment: str, signed_as: str = "") -> dict[str, bytes]:
     """The built release's notebooks by file name, with the master's answers filled in."""
     release = course.release / assignment
-    return {each.name: _worked(release / each.name, _answers(course, each)) for each in course.masters(assignment)}
+    masters = course.masters(assignment)
+    return {each.name: _worked(release / each.name, _answers(course, each), signed_as) for each in masters}
 
 
 def _answers(course: Course, master: Path) -> dict[str, str]:
@@ -58,8 +60,11 @@ def _answers(course: Course, master: Path) -> dict[str, str]:
     return {cell.metadata.nbgrader.grade_id: marker.sub("", cell.source).rstrip() for cell in notebook.cells}
 
 
-def _worked(released: Path, answers: dict[str, str]) -> bytes:
+def _worked(released: Path, answers: dict[str, str], signed_as: str) -> bytes:
     notebook = nbformat.read(released, as_version=4)
     for cell in filter(is_solution, notebook.cells):
         cell.source = answers.get(cell.metadata.nbgrader.grade_id, cell.source)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = cell.source.replace(f'{NAME_VARIABLE} = ""', f'{NAME_VARIABLE} = "{signed_as}"')
     return nbformat.writes(notebook).encode()

@@ -12,6 +12,7 @@ type Json = dict[str, Any]
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _FOR_THE_TEACHER = ("test_*.py", "marking.md", "rubric.toml", "survivors.toml")
+_WRITERS = ("public.py", "hints.py")
 _BACKUPS = ("*~", "#*#", "~$*", "*.bak", "*.backup", "*.old", "*.orig", "*.rej", "*.swp", "*.swo", "*.tmp", "*.save")
 _EDITOR_STATE = {"collapsed", "scrolled", "execution", "ExecuteTime", "trusted", "vscode", "pycharm", "colab", "id"}
 _EDITOR_STATE |= {"outputId", "executionInfo"}
@@ -66,7 +67,7 @@ def selfcheck_digest(course: Course, name: str) -> str:
     inputs = [path for path in solutions if not is_backup(path) and not any(map(path.match, _FOR_THE_TEACHER))]
     code = b"".join(path.read_bytes() for path in inputs).decode(errors="replace")
     datasets = [path for path in files_under(course.datasets) if path.suffix == ".py" or path.name in code]
-    engine = [*files_under(_PACKAGE / "selfcheck"), _PACKAGE / "authoring" / "public.py"]
+    engine = [*files_under(_PACKAGE / "selfcheck"), *(_PACKAGE / "authoring" / file for file in _WRITERS)]
     return digest_files([*inputs, *datasets, *engine])
 
 
