@@ -13,6 +13,7 @@ from autograder.judge.autograded import IMAGE_SUFFIXES, autograded_notebook, unr
 from autograder.judge.cells import mark_for_teacher, mark_test
 from autograder.judge.job import Graded, Job
 from autograder.judge.marker import Marker
+from autograder.judge.tasks import TaskMarker, sandbox_files, task_names
 from autograder.model.errors import GraderFault, Unreadable
 from autograder.model.files import files_under
 from autograder.model.master import MasterNotebook
@@ -36,13 +37,16 @@ class Judge:
         folder = job.release / job.master.name
         files = {path.relative_to(folder).as_posix(): path for path in files_under(folder) if path.suffix != ".ipynb"}
         self._files = {name: path.read_bytes() for name, path in files.items() if not name.startswith("selfcheck/")}
+        self._files |= sandbox_files(job.solutions)
         self._marker: Marker | None = None
+        self._task_marker: TaskMarker | None = None
         self._fault = ""
         try:
             solutions = Solutions(job.solutions) if any(each.exercises for each in job.master.notebooks) else None
             imports = [name for notebook in job.master.notebooks for name in _imported_modules(notebook)]
             launcher.configure(imports, solutions.watched_routines() if solutions else [], job.limits)
             self._marker = Marker(solutions, job.seed) if solutions else None
+            self._task_marker = TaskMarker(solutions) if solutions else None
         except TemplateLost:
             raise
         except Exception as error:
@@ -71,7 +75,8 @@ class Judge:
             files = self._files | found.extras | self._files
             start = functools.partial(StudentProcess, self._launcher, self._workspace, files, self._job.limits)
             slow = any(cell.role == "test" for cell in notebook.cells)
-            running = RunningNotebook(start, steps, list(notebook.exercises), self._job.limits, slow)
+            functions = [*notebook.exercises, *task_names(notebook)]
+            running = RunningNotebook(start, steps, functions, self._job.limits, slow)
             with contextlib.closing(running):
                 running.run()
                 results = {position: running.results[step] for position, step in step_of.items()}
@@ -105,6 +110,9 @@ class Judge:
             if step is not None and steps[step].mode == "strict":
                 mark.answer = ""
             marks[mark.cell] = mark
+        if self._task_marker:
+            faulty = [each.name for each in marks.values() if isinstance(each, ExerciseResult) and each.share < 1]
+            marks |= {each.cell: each for each in self._task_marker.mark_all(cells, answers, faulty)}
         for each in marks.values():
             each.notebook, each.answer = notebook.name, each.answer[:MAX_ANSWER_CHARACTERS]
         return [marks[cell.grade_id] for cell in notebook.cells if cell.grade_id in marks]
@@ -117,7 +125,9 @@ def _steps(notebook: MasterNotebook, cells: list[GradedCell]) -> tuple[list[Step
     for position, cell in enumerate(cells):
         if cell.additions:
             steps.append(Step(cell.additions, "definitions"))
-        if cell.cell_type != "code" or cell.role == "check" or (cell.role == "demo" and "import" not in cell.source):
+        if cell.cell_type != "code" or cell.role in ("check", "personal"):
+            continue
+        if cell.role == "demo" and "import" not in cell.source:
             continue
         mode = {"demo": "imports", "test": "strict"}.get(cell.role, "lenient")
         step_of[position] = len(steps)

@@ -4,13 +4,13 @@ import builtins
 import importlib
 import random
 import sys
-import types
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from autograder.sandbox import selfcheck_stub
 from autograder.selfcheck.calling import Sink
 
 _LIBRARIES = (
@@ -58,9 +58,7 @@ def make_shell() -> Any:
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     warnings.simplefilter("ignore")
     builtins.print = _print
-    # Hidden checks cover what the self-check does, and plots are not drawn.
-    selfcheck = sys.modules["selfcheck"] = types.ModuleType("selfcheck")
-    vars(selfcheck).update(check=lambda *_: None, ready=lambda *_: False)
+    selfcheck_stub.install()
     return shell
 
 
