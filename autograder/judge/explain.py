@@ -1,18 +1,19 @@
-"""Turns failed checks into what the student reads: a small failing input, expected and got, and a hint."""
+"""Turns an attempt into what the student reads: a small failing input, expected and got, and a hint."""
 
+import contextlib
 import functools
-import pickle
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from autograder.checks import Answer
 from autograder.checks.loading import Solutions
-from autograder.judge.local import limited_call, seed_global_generators
+from autograder.judge.attempts import Answers, Attempt, Examiner, Outcome, imitate
+from autograder.judge.experiments import Experiments
+from autograder.judge.local import LocalAnswers
 from autograder.judge.pictures import side_by_side
-from autograder.judge.session import Check
 from autograder.model.verdict import CheckResult, ExerciseResult
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.diagnose import (
@@ -23,34 +24,14 @@ from autograder.selfcheck.diagnose import (
     changed_argument_hint,
     describe_failure,
     diagnose,
-    not_attempted,
-    ready_made_hint,
 )
+from autograder.selfcheck.errors import in_plain_words, is_syntax_error
 from autograder.selfcheck.show import show, show_arguments
+from autograder.selfcheck.tripwires import Tripwires
 
-if TYPE_CHECKING:
-    from autograder.judge.marker import Answers
-
-CONSTANT = Hint("constant", "It gives the same result for every hidden input. Compute it from the arguments.")
+CONSTANT = Hint("constant", "Its results hold the same values for every hidden input, which earns no points.")
 WRONG_AXIS = "Your result is the expected one with rows and columns in each other's place. Check each `axis`."
-
-
-@dataclass
-class Outcome:
-    check: Check
-    calls: list[Call]
-    reason: str | None
-    """None when the check passed."""
-
-
-@functools.lru_cache(maxsize=20_000)
-def _remembered(function: Callable[..., Any], pickled_args: bytes, repeat: int) -> Call:
-    seed_global_generators()
-    return limited_call(function, pickle.loads(pickled_args), repeat)
-
-
-def _imitate(function: Callable[..., Any], call: Call) -> Call:
-    return _remembered(function, pickle.dumps(call.args), call.repeat)
+MAX_FAULTS = 20
 
 
 def wrong_axis(name: str, reference: Callable[..., Any]) -> list[Answer]:
@@ -61,99 +42,176 @@ def wrong_axis(name: str, reference: Callable[..., Any]) -> list[Answer]:
 
 
 class Explainer:
-    def __init__(self, solutions: Solutions) -> None:
-        self._solutions = solutions
+    def __init__(self, solutions: Solutions, examiner: Examiner) -> None:
+        self._solutions, self._examiner = solutions, examiner
         self._mistakes: dict[str, list[Answer]] = {}
+        self._failures: dict[Answer, list[tuple[str, str]]] = {}
+        self.faults: list[str] = []
+        """What went wrong in making hints. No student pays for that; `verify` reports it."""
 
-    def expected(self, name: str, call: Call) -> Any:
-        return _imitate(getattr(self._solutions.reference, name), call).value
+    def result(self, attempt: Attempt, answers: Answers) -> ExerciseResult:
+        """The attempt's share, with as much explanation as can be made."""
+        result = ExerciseResult(name=attempt.name, share=attempt.share, halved=attempt.halved)
+        if attempt.failed and attempt.blank:
+            result.attempted, result.message = False, describe_failure(attempt.name, attempt.calls[0])
+            return result
+        unreadable = next(filter(is_syntax_error, attempt.calls), None)
+        if attempt.failed and unreadable:
+            _tell_syntax_error(result, unreadable)
+            return result
 
-    def explain(
-        self, mark: ExerciseResult, checks: list[Check], outcomes: list[Outcome], answers: Answers, constant: bool
-    ) -> None:
-        name, exercise = mark.name, self._solutions.exercise(mark.name)
-        calls = [call for outcome in outcomes for call in outcome.calls]
-        failed = [outcome for outcome in outcomes if outcome.reason is not None]
-        if failed and all(not_attempted(name, call) for call in calls):
-            mark.attempted, mark.message = False, describe_failure(name, calls[0])
-            return
-        mark.checks = [self._check_result(name, outcome) for outcome in outcomes]
-        mark.checks += [CheckResult(each.title, False, reason="Not run.") for each in checks[len(outcomes) :]]
-        changed = changed_argument_hint(calls, self._solutions.parameters(name)) if _any_changed(calls) else None
-        hint = ready_made_hint(calls, exercise.ready_made)
-        if failed and hint is None:
-            mark.blocked = calls[-1].fatal or failed[0].calls[-1].error == "PermissionError"
-            first = failed[-1] if calls[-1].fatal else failed[0]
-            shown = first.calls[-1]
-            mark.message = _summary(name, shown, mark.checks[[each is first for each in outcomes].index(True)])
-            hint = None if calls[-1].fatal else self._diagnose(name, outcomes, answers)
-            if constant and (hint is None or hint.mistake is None):
-                hint = CONSTANT
-            if hint is None or hint.mistake is None:
-                advice = [hint.text if hint else "", "" if calls[-1].fatal else failed[0].check.hint]
-                hint = Hint(changed.mistake if changed else None, " ".join(filter(None, advice)))
-            if exercise.picture and not shown.error and not shown.repeat:
-                mark.picture = side_by_side(exercise.picture, shown.args, shown.value, self.expected(name, shown))
-        if hint or changed:
-            texts = [each.text for each in (hint, changed) if each]
-            mark.mistake = hint.mistake if hint else changed.mistake if changed else None
-            mark.hint = " ".join(texts).strip()
-        mark.message = f"{mark.message} {mark.hint}".strip()
-
-    def _diagnose(self, name: str, outcomes: list[Outcome], answers: Answers) -> Hint | None:
-        exercise = self._solutions.exercise(name)
-        trials = [
-            Trial(call, self.expected(name, call), outcome.reason is not None and call is outcome.calls[-1])
-            for outcome in outcomes
-            for call in outcome.calls
-        ]
-        # A check that compares after several calls need not have failed on its last one.
-        if any(t.wrong and (t.call.error or not agree(exercise.same, t.call.value, t.expected)) for t in trials):
-            for trial in trials:
-                trial.wrong &= bool(trial.call.error) or not agree(exercise.same, trial.call.value, trial.expected)
-        # The public examples are chosen to tell the known mistakes apart.
-        for args in exercise.examples:
-            call = answers.call(name, args, exercise.repeat)
-            if call.fatal:
-                break
-            trials.append(Trial(call, self.expected(name, call), wrong=False))
-        known = [
-            KnownMistake(each.mistake or "", each.hint, functools.partial(_in_trial, each.function, trials))
-            for each in self._known_mistakes(name)
-        ]
-        return diagnose(trials, answers.names(name), known, exercise.same)
-
-    def _known_mistakes(self, name: str) -> list[Answer]:
-        if name not in self._mistakes:
-            self._mistakes[name] = [each for each in self._solutions.mistakes if each.exercise == name]
-            self._mistakes[name] += wrong_axis(name, getattr(self._solutions.reference, name))
-        return self._mistakes[name]
-
-    def _check_result(self, name: str, outcome: Outcome) -> CheckResult:
-        result = CheckResult(outcome.check.title, outcome.reason is None)
-        if outcome.reason is not None:
-            call = outcome.calls[-1]
-            result.arguments = show_arguments(self._solutions.parameters(name), call.args)
-            result.reason = describe_failure(name, call) if call.error else outcome.reason
-            if not call.repeat:
-                result.expected = show(self.expected(name, call))
-                result.got = "" if call.error else show(call.value)
+        result.follow_on = attempt.stood_in
+        result.blocked = attempt.fatal or any(call.error == "PermissionError" for call in attempt.calls)
+        result.checks = self._check_results(attempt)
+        hints = [attempt.ready_made]
+        if attempt.failed and not attempt.ready_made:
+            hints = self._explain_failure(result, attempt, answers)
+        hints.append(changed_argument_hint(attempt.calls, self._solutions.parameters(attempt.name)))
+        result.mistake = next((hint.mistake for hint in hints if hint and hint.mistake), None)
+        result.hint = " ".join(hint.text for hint in hints if hint and hint.text)
+        result.message = f"{result.message} {result.hint}".strip()
         return result
 
+    @contextlib.contextmanager
+    def _optional(self, name: str) -> Iterator[None]:
+        """A fault in here loses only what was being made."""
+        try:
+            yield
+        except Exception as error:
+            self.faults = [*self.faults, f"{name}: {type(error).__name__}: {error}"][:MAX_FAULTS]
 
-def _any_changed(calls: list[Call]) -> bool:
-    return any(call.changed for call in calls)
+    def _explain_failure(self, result: ExerciseResult, attempt: Attempt, answers: Answers) -> list[Hint | None]:
+        """Fills in the message, the advice and the picture, and returns the hints."""
+        name, hint = attempt.name, None
+        if not attempt.fatal:
+            with self._optional(name):
+                hint = self._diagnose(attempt, answers)
+        shown = _failure_to_show(attempt, hint)
+        call = shown.calls[-1]
+        result.message = _summary(name, call, result.checks[attempt.outcomes.index(shown)])
+        if not any(each.error for each in attempt.calls):
+            result.advice = shown.check.hint
+        picture = self._solutions.exercise(name).picture
+        if picture and not call.error and not call.repeat:
+            with self._optional(name):
+                result.picture = side_by_side(picture, call.args, call.value, self._expected(name, call))
+        # The rule needs a word only where it took points, or where nothing else explains the result.
+        took_points = len(attempt.failed) < len(attempt.outcomes)
+        return [hint, CONSTANT if attempt.constant and (took_points or hint is None) else None]
+
+    def _expected(self, name: str, call: Call) -> Any:
+        return self._examiner.expected(name, call).value
+
+    def _diagnose(self, attempt: Attempt, answers: Answers) -> Hint | None:
+        name, same = attempt.name, self._solutions.exercise(attempt.name).same
+        trials = self._hidden_trials(attempt) + self._public_trials(attempt, answers)
+        known = [self._as_known(mistake, trials, attempt) for mistake in self._mistakes_of(name)]
+
+        def experiment() -> Hint | None:
+            with self._optional(name):
+                return Experiments(self._examiner, answers, attempt, trials, same).hint()
+
+        return diagnose(trials, functools.partial(answers.names, name), known, same, experiment)
+
+    def _hidden_trials(self, attempt: Attempt) -> list[Trial]:
+        """Every call of the checks. A call counts as wrong if a check stopped at it."""
+        stopped_at = [outcome.calls[-1] for outcome in attempt.failed]
+        trials = []
+        for call in attempt.calls:
+            wrong = any(call is each for each in stopped_at)
+            trials.append(Trial(call, self._expected(attempt.name, call), wrong))
+        # A check that compares after several calls need not have failed on its last one.
+        same = self._solutions.exercise(attempt.name).same
+        suspects = [trial for trial in trials if trial.wrong]
+        innocent = [each for each in suspects if not each.call.error and agree(same, each.call.value, each.expected)]
+        if len(innocent) < len(suspects):
+            for trial in innocent:
+                trial.wrong = False
+        return trials
+
+    def _public_trials(self, attempt: Attempt, answers: Answers) -> list[Trial]:
+        """The public examples, which are chosen to tell the known mistakes apart."""
+        exercise = self._solutions.exercise(attempt.name)
+        answers.begin(attempt.stand_ins)
+        trials = []
+        for args in exercise.examples:
+            call = answers.call(attempt.name, args, exercise.repeat)
+            if call.fatal:
+                break
+            trials.append(Trial(call, self._expected(attempt.name, call), wrong=False))
+        return trials
+
+    def _mistakes_of(self, name: str) -> list[Answer]:
+        if name not in self._mistakes:
+            catalogued = [each for each in self._solutions.mistakes if each.exercise == name]
+            self._mistakes[name] = catalogued + wrong_axis(name, getattr(self._solutions.reference, name))
+        return self._mistakes[name]
+
+    def _as_known(self, mistake: Answer, trials: list[Trial], attempt: Attempt) -> KnownMistake:
+        return KnownMistake(
+            id=mistake.mistake or "",
+            hint=mistake.hint,
+            outcome=lambda index: imitate(mistake.function, trials[index].call),
+            fails_alike=lambda: self._failures_of(mistake) == _failures(attempt),
+        )
+
+    def _failures_of(self, mistake: Answer) -> list[tuple[str, str]]:
+        if mistake not in self._failures:
+            name, tripwires = mistake.exercise, Tripwires()
+            try:
+                tripwires.install(self._solutions.exercise(name).watch)
+                answers = LocalAnswers({name: mistake.function}, tripwires)
+                self._failures[mistake] = _failures(self._examiner.attempt(name, answers))
+            finally:
+                tripwires.remove()
+        return self._failures[mistake]
+
+    def _check_results(self, attempt: Attempt) -> list[CheckResult]:
+        results = []
+        for outcome in attempt.outcomes:
+            results.append(CheckResult(outcome.check.title, outcome.reason is None, reason=outcome.reason or ""))
+            if outcome.reason is not None:
+                with self._optional(attempt.name):
+                    self._show_call(results[-1], attempt.name, outcome.calls[-1])
+        not_run = self._examiner.checks[attempt.name][len(results) :]
+        return results + [CheckResult(check.title, False, reason="Not run.") for check in not_run]
+
+    def _show_call(self, result: CheckResult, name: str, call: Call) -> None:
+        if call.error:
+            result.reason = describe_failure(name, call)
+        result.arguments = show_arguments(self._solutions.parameters(name), call.args)
+        if not call.repeat:
+            result.expected = show(self._expected(name, call))
+            result.got = "" if call.error else show(call.value)
 
 
-def _in_trial(function: Callable[..., Any], trials: list[Trial], index: int) -> Call:
-    return _imitate(function, trials[index].call)
+def _tell_syntax_error(result: ExerciseResult, call: Call) -> None:
+    """Nothing of the code ran, so there is nothing else to say."""
+    reason = describe_failure(result.name, call)
+    result.checks = [CheckResult("Python can read the code", False, reason=reason)]
+    result.mistake, result.hint = in_plain_words(call) or (None, "")
+    result.message = f"{reason} {result.hint}"
+
+
+def _failures(attempt: Attempt) -> list[tuple[str, str]]:
+    """Which checks fail, and why, with the numbers left out."""
+    return [(each.check.title, re.sub(r"[-\d.]+", "", each.reason or "")) for each in attempt.failed]
+
+
+def _failure_to_show(attempt: Attempt, hint: Hint | None) -> Outcome:
+    if attempt.fatal:
+        return attempt.failed[-1]
+    for outcome in attempt.failed:
+        if hint and outcome.calls[-1] is hint.about:
+            return outcome
+    return attempt.failed[0]
 
 
 def _summary(name: str, call: Call, result: CheckResult) -> str:
     if call.error:
         return result.reason
     arguments = _one_line(result.arguments.replace("\n ", " ").replace("\n", "; "), 240)
-    if call.repeat or result.got == result.expected:
+    if call.repeat or not result.got or result.got == result.expected:
         return f"`{name}` was called with {arguments}. {result.reason}"
     return f"`{name}` returned {_one_line(result.got)} for {arguments}; {_one_line(result.expected)} is expected."
 

@@ -1,199 +1,110 @@
-"""Marks exercises: runs their checks, gives follow-on credit, and applies the rules that hold for all."""
+"""Marks exercises so that each mistake is charged once: in the function that holds it, not in those that call it."""
 
-import pickle
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
-from autograder.checks.fixtures import Seat
-from autograder.checks.functions import Reference, Student, calls_of
 from autograder.checks.loading import Solutions
-from autograder.judge.explain import Explainer, Outcome
-from autograder.judge.local import LocalAnswers, cpu_limit
-from autograder.judge.session import Check, CheckSession
-from autograder.judge.stand_in import StandIn
-from autograder.model.errors import GraderFault, Unreadable
+from autograder.judge.attempts import Answers, Attempt, Examiner
+from autograder.judge.explain import Explainer
+from autograder.judge.session import CheckSession
+from autograder.judge.stand_in import ModelAnswer, StandIn
 from autograder.model.verdict import ExerciseResult
-from autograder.selfcheck.calling import Call
-from autograder.selfcheck.compare import Mismatch, as_array
-from autograder.selfcheck.diagnose import agree, not_attempted, ready_made_hint
-from autograder.selfcheck.names import Names
+from autograder.sandbox.stand_ins import Form
+from autograder.selfcheck.compare import assert_close
+from autograder.selfcheck.diagnose import agree
 
-CHANGED_ARGUMENT_SHARE = 0.5
-CHECK_CPU_SECONDS = 60.0
-
-
-class Answers(Protocol):
-    def begin(self, stand_ins: Mapping[str, Callable[..., Call]]) -> None:
-        """Start an attempt at one exercise, with a fresh time budget."""
-
-    def call(self, name: str, args: tuple[Any, ...], repeat: int) -> Call: ...
-
-    def names(self, name: str) -> Names: ...
-
-
-@dataclass
-class Attempt:
-    outcomes: list[Outcome] = field(default_factory=list)
-    stand_ins: list[str] = field(default_factory=list)
-    credited: list[str] = field(default_factory=list)
-    """The stand-ins that the student is told about."""
-    share: float = 0.0
-    constant: bool = False
-
-    @property
-    def calls(self) -> list[Call]:
-        return [call for outcome in self.outcomes for call in outcome.calls]
-
-    @property
-    def fatal(self) -> bool:
-        return any(call.fatal for call in self.calls)
+type Earlier = Mapping[str, Attempt]
+"""The best attempt at each exercise that has been marked."""
 
 
 class Marker:
-    def __init__(self, solutions: Solutions, seed: str, session: CheckSession | None = None) -> None:
-        self._solutions = solutions
-        self._seed = f"{seed}/{solutions.folder.name}"
-        self._session = session or CheckSession(solutions.folder)
-        self._reference = Reference(solutions.reference)
-        self._explainer = Explainer(solutions)
-        self.checks: dict[str, list[Check]] = {name: [] for name in solutions.names}
-        self._stand_ins = {name: StandIn(getattr(solutions.reference, name)) for name in solutions.names}
-        self._sort_checks()
+    def __init__(
+        self, solutions: Solutions, seed: str, session: CheckSession | None = None, examiner: type[Examiner] = Examiner
+    ) -> None:
+        self.examiner = examiner(solutions, seed, session or CheckSession(solutions.folder))
+        self.explainer = Explainer(solutions, self.examiner)
+        self._models = {
+            name: ModelAnswer(name, getattr(solutions.reference, name), solutions.exercise(name).examples)
+            for name in solutions.names
+        }
 
-    def _sort_checks(self) -> None:
-        """Run each check on the reference. That tests the check, and shows which exercise it belongs to."""
-        answers = LocalAnswers(vars(self._solutions.reference), seconds=60)
-        for check in self._session.checks:
-            answers.begin({})
-            student, error = self._run(check, answers)
-            called = {name for name, _ in calls_of(student)}
-            if error is not None:
-                raise GraderFault(f"the check {check.item.name} fails on the reference: {_describe(error)}")
-            if len(called) != 1 or not called <= self.checks.keys():
-                raise GraderFault(f"the check {check.item.name} must call exactly one exercise of `student`")
-            self.checks[called.pop()].append(check)
-        if unchecked := [name for name, checks in self.checks.items() if not checks]:
-            raise GraderFault(f"no hidden check in solutions/{self._solutions.folder.name} calls `{unchecked[0]}`")
-
-    def _run(self, check: Check, answers: Answers) -> tuple[Student, BaseException | None]:
-        student = Student(self._solutions.reference, answers.call)
-        endless = GraderFault(f"the check {check.item.name} does not finish")
-        with np.errstate(all="ignore"), cpu_limit(CHECK_CPU_SECONDS, endless, "VIRTUAL"):
-            error = self._session.run(check, Seat(student, self._reference, self._seed))
-        if isinstance(error, GraderFault | Unreadable):
-            raise error
-        return student, error
-
-    def mark_all(self, answers: Answers, names: list[str]) -> list[ExerciseResult]:
-        marks: list[ExerciseResult] = []
-        endless: set[str] = set()
+    def mark_all(self, answers: Answers, names: Sequence[str]) -> list[ExerciseResult]:
+        """Mark these exercises, each of which may call those before it."""
+        attempts: dict[str, Attempt] = {}
         for name in names:
-            used = [mark for mark in marks if mark.name in answers.names(name).calls]
-            faulty = [mark.name for mark in used if mark.share < 1]
-            best = self._best_attempt(name, answers, [mark.name for mark in used], faulty, endless)
-            if any(call.error == "Timeout" for call in best.calls):
-                endless.add(name)
-            marks.append(self._as_mark(name, best, answers))
-        return marks
-
-    def _best_attempt(
-        self, name: str, answers: Answers, used: list[str], faulty: list[str], endless: set[str]
-    ) -> Attempt:
-        """Follow-on credit. `used` are the earlier exercises that this one calls."""
-        # Stand-ins come first, because a wrong helper can send a right loop round for ever.
-        best = self._attempt(name, answers, faulty)
-        best.credited = faulty
-        if best.share < 1 and not best.fatal and used != faulty:
-            # Even a right helper can be in the way, by returning a list where an array is assumed.
-            alone = self._attempt(name, answers, used)
-            alone.credited = used if alone.share > best.share else faulty
-            best = max(alone, best, key=lambda attempt: attempt.share)
-        # Two mistakes can also cancel out.
-        if faulty and not best.fatal and endless.isdisjoint(faulty) and self._own_helpers_mend(best, answers):
-            best = max(best, self._attempt(name, answers, []), key=lambda attempt: attempt.share)
-        return best
+            attempts[name] = self.best_attempt(name, answers, attempts)
+        # Hints run the student's code again, so they wait until they can change no mark.
+        return [self.explainer.result(attempt, answers) for attempt in attempts.values()]
 
     def mark(self, name: str, answers: Answers) -> ExerciseResult:
-        return self._as_mark(name, self._attempt(name, answers, []), answers)
+        """Mark one exercise by itself."""
+        return self.mark_all(answers, [name])[0]
 
     def passes(self, name: str, answers: Answers) -> bool:
-        return self._attempt(name, answers, [], until_failure=True).share == 1
+        """Whether the function gets full marks by itself."""
+        return self.examiner.attempt(name, answers, until_failure=True).share == 1
 
-    def _begin(self, answers: Answers, stand_ins: list[str]) -> None:
-        answers.begin({name: self._stand_ins[name] for name in stand_ins})
+    def best_attempt(self, name: str, answers: Answers, earlier: Earlier) -> Attempt:
+        """The exercise's attempt with the stand-ins that suit it best."""
+        # Stand-ins come first, because a wrong helper can send a right loop round for ever.
+        faulty = [each for each in earlier.values() if each.share < 1]
+        first = best = self.examiner.attempt(name, answers, self._stand_ins(faulty, Form.OWN))
+        if first.share == 1 or first.fatal or first.blank or first.unreadable:
+            return first
+        for stand_ins in self._other_choices(first, answers, earlier):
+            if self._could_improve(best, answers, stand_ins):
+                other = self.examiner.attempt(name, answers, stand_ins)
+                best = other if other.share > best.share else best
+            if best.share == 1:
+                break
+        return best
 
-    def _own_helpers_mend(self, attempt: Attempt, answers: Answers) -> bool:
-        self._begin(answers, [])
-        for outcome in attempt.outcomes:
-            if outcome.reason is not None:
-                student, error = self._run(outcome.check, answers)
-                if error is None or any(call.fatal for _, call in calls_of(student)):
-                    return error is None
+    def _stand_ins(self, helpers: Sequence[Attempt], form: Form) -> list[StandIn]:
+        return [self._models[each.name].stand_in(form, each.calls) for each in helpers]
+
+    def _other_choices(self, first: Attempt, answers: Answers, earlier: Earlier) -> Iterator[list[StandIn]]:
+        """Other stand-ins, under which a function that failed may yet be right."""
+        if not earlier:
+            return
+        used = [each for each in earlier.values() if each.name in first.stood_in + answers.names(first.name).calls]
+        stumbled = first.ready_made or first.halved or any(call.error for call in first.calls)
+        # Even a right helper can be in the way, by returning a list where an array is assumed.
+        if used and (stumbled or any(map(self._has_own_manners, used))):
+            yield self._stand_ins(used, Form.REFERENCE)
+
+        # A helper that never returned did not show which container she meant it to give.
+        silent = [each.order.name for each in first.stand_ins if each.called and each.order.sample is None]
+        for form in (Form.LIST, Form.SET) if silent else ():
+            kept = [each for each in first.stand_ins if each.order.name not in silent]
+            yield [*kept, *(self._models[name].stand_in(form) for name in silent)]
+
+        # Two mistakes can also cancel out.
+        if first.stood_in and not any(earlier[name].fatal or earlier[name].blank for name in first.stood_in):
+            yield []
+
+    def _has_own_manners(self, helper: Attempt) -> bool:
+        """Whether its results differ from the reference's in more than a stand-in mends."""
+        for call in helper.calls:
+            expected = self.examiner.expected(helper.name, call)
+            if _plain(call.containers) != _plain(expected.containers):
+                return True
+            if helper.share == 1 and not call.repeat and not agree(assert_close, call.value, expected.value):
+                return True
         return False
 
-    def _attempt(self, name: str, answers: Answers, stand_ins: list[str], until_failure: bool = False) -> Attempt:
-        self._begin(answers, stand_ins)
-        attempt = Attempt(stand_ins=stand_ins)
-        for check in self.checks[name]:
-            student, error = self._run(check, answers)
-            calls = [call for _, call in calls_of(student)]
-            attempt.outcomes.append(Outcome(check, calls, self._reason(name, check, calls, error)))
-            if error and (until_failure or calls[-1].fatal or all(not_attempted(name, c) for c in attempt.calls)):
+    def _could_improve(self, attempt: Attempt, answers: Answers, stand_ins: list[StandIn]) -> bool:
+        """A quick look, at the failed checks alone."""
+        if attempt.ready_made or attempt.halved:
+            return True
+        answers.begin(stand_ins)
+        for failure in attempt.failed:
+            outcome = self.examiner.run(attempt.name, failure.check, answers)
+            if outcome.reason is None:
+                return True
+            if outcome.calls[-1].fatal:
                 break
-        attempt.share = sum(outcome.reason is None for outcome in attempt.outcomes) / len(self.checks[name])
-        attempt.constant = attempt.share < 1 and self._is_constant(name, attempt.calls)
-        if attempt.constant or ready_made_hint(attempt.calls, self._solutions.exercise(name).ready_made):
-            attempt.share = 0.0
-        if any(call.changed for call in attempt.calls):
-            attempt.share *= CHANGED_ARGUMENT_SHARE
-        return attempt
-
-    def _reason(self, name: str, check: Check, calls: list[Call], error: BaseException | None) -> str | None:
-        if error is None:
-            return None
-        if calls and isinstance(error, AssertionError):
-            return str(error).strip()[:400]
-        same = self._solutions.exercise(name).same
-        # An odd result can trip a check up. If the results were right, the fault is the check's.
-        if any(not agree(same, call.value, self._explainer.expected(name, call)) for call in calls):
-            return "The result does not have the form that the task asks for."
-        raise GraderFault(f"the check {check.item.name} raised {_describe(error)}")
-
-    def _is_constant(self, name: str, calls: list[Call]) -> bool:
-        results = [call for call in calls if not call.error]
-        if len(results) < 2 or len({_essence(call) for call in results}) > 1:
-            return False
-        expected = (Call(call.args, call.repeat, self._explainer.expected(name, call)) for call in results)
-        return len({_essence(call) for call in expected}) > 1
-
-    def _as_mark(self, name: str, attempt: Attempt, answers: Answers) -> ExerciseResult:
-        mark = ExerciseResult(name=name, share=attempt.share, halved=any(call.changed for call in attempt.calls))
-        mark.follow_on = attempt.credited
-        if attempt.share < 1 and not attempt.fatal:
-            self._begin(answers, attempt.stand_ins)
-        self._explainer.explain(mark, self.checks[name], attempt.outcomes, answers, attempt.constant)
-        return mark
+        return False
 
 
-def _describe(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".split())[:200]
-
-
-def _essence(call: Call) -> bytes:
-    """A result's bytes, or its one value if it is an array filled with that."""
-
-    def reduced(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return [reduced(part) for part in value]
-        try:
-            array = as_array(value)
-        except Mismatch:
-            items = value.ravel().tolist() if isinstance(value, np.ndarray) else value
-            kinds = set(map(repr, items)) if isinstance(items, list) else set()
-            return kinds.pop() if len(kinds) == 1 else repr(items)
-        return array.flat[0] if array.size and (array == array.flat[0]).all() else array.tobytes()
-
-    return pickle.dumps(reduced(call.value[0] if call.repeat else call.value))
+def _plain(containers: str) -> str:
+    """NumPy's float is one of Python's, and can do all that those can."""
+    return containers.replace("float64float64", "float")

@@ -1,18 +1,17 @@
 """The student's side of calling a notebook's functions, with stand-ins for the earlier ones."""
 
-import builtins
 import inspect
 import linecache
-from collections.abc import Callable
+import re
 from typing import Any
-
-import numpy as np
 
 from autograder.sandbox.channel import StudentEnd
 from autograder.sandbox.shell import fix_randomness
+from autograder.sandbox.stand_ins import Order, Reply, StandIns
+from autograder.sandbox.variants import Variants
 from autograder.selfcheck import plain
 from autograder.selfcheck.calling import report_call
-from autograder.selfcheck.names import inspect_names
+from autograder.selfcheck.names import inspect_names, own_functions
 from autograder.selfcheck.tripwires import Tripwires
 
 
@@ -27,55 +26,75 @@ class Functions:
         self.tools: set[str] = set()
         self.bound_by: dict[str, tuple[str, int]] = {}
         self.answers: dict[str, Any] = {}
-        self._defaults: dict[Any, tuple[Any, ...]] = {}
+        self._stand_ins = StandIns(namespace, tripwires, self._ask_judge)
+        self._variants: dict[str, Variants] = {}
 
     def settle(self) -> None:
-        """Called once all cells have run."""
-        functions = filter(inspect.isfunction, self.own.values())
-        self._defaults = {function: function.__defaults__ for function in functions if function.__defaults__}
+        """Called once all cells have run. An answer's name may have been used for a variable since."""
+        self._namespace.update(self.answers)
 
     def is_own(self, value: Any) -> bool:
+        """Whether this is a function that the notebook defined."""
         try:
             return callable(value) and getattr(inspect.unwrap(value), "__globals__", None) is self._namespace
         except Exception:
             return False
 
-    def begin(self, stand_ins: list[str]) -> dict[str, Any]:
-        fix_randomness()
-        replacements = {name: self._stand_in(name) for name in stand_ins}
-        self._namespace.update(self.answers | replacements)
-        # A default such as `metric=distance` holds the function itself, not its name.
-        for function, defaults in self._defaults.items():
-            function.__defaults__ = tuple(
-                replacements.get(value.__name__, value) if self.is_own(value) else value for value in defaults
-            )
-        return {}
-
-    def call(self, name: str, pickled_args: bytes, repeat: int) -> dict[str, Any]:
+    def call(
+        self, name: str, pickled_args: bytes, repeat: int, orders: list[Order] | None, variant: int | None
+    ) -> dict[str, Any]:
+        """The first call of an attempt brings the orders for its stand-ins."""
+        self._begin(orders)
         if name not in self.answers:
             return self.broken.get(name, {"error": "Missing"})
-        self._tripwires.ran.clear()
-        report = report_call(self.answers[name], pickled_args, repeat)
-        return {**report, "ran": dict(self._tripwires.ran)}
+        self._tripwires.clear()
+        if variant is None:
+            report = report_call(self.answers[name], pickled_args, repeat)
+        else:
+            report = self._variants_of(name).call(variant, pickled_args)
+        return self._root_cause(report) | self._tripwires.report()
 
     def names(self, name: str) -> dict[str, Any]:
-        self.begin([])
+        """The fields of `Names`."""
+        self._begin([])
         names = inspect_names(self.answers.get(name), self._namespace, self.tools)
-        lines = (linecache.getline(*self.bound_by[each]) for each in names.rebound if each in self.bound_by)
-        names.rebindings = [line.strip() for line in lines]
+        for each in names.rebound:
+            names.rebindings.append(linecache.getline(*self.bound_by.get(each, ("", 0))).strip())
         return vars(names)
 
-    def _stand_in(self, name: str) -> Callable[..., Any]:
-        def stand_in(*args: Any, **kwargs: Any) -> Any:
-            self._channel.send({"stand_in": name, "arguments": plain.encode((args, kwargs))})
-            error, detail, value = self._channel.receive()
-            if error:
-                raise getattr(builtins, error, RuntimeError)(detail)
-            result, advanced = value
-            generators = [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.random.Generator)]
-            for ours, theirs in zip(generators, advanced, strict=True):
-                ours.bit_generator.state = theirs.bit_generator.state
-            # As NumPy gives it: students call methods on such numbers.
-            return np.float64(result) if type(result) is float else result
+    def search(self, name: str, numbers: list[int], pickled_args: bytes, orders: list[Order] | None) -> dict[str, Any]:
+        """See `Variants.search`."""
+        self._begin(orders)
+        return {"results": self._variants_of(name).search(numbers, pickled_args)}
 
-        return stand_in
+    def describe_variant(self, name: str, number: int) -> dict[str, Any]:
+        """See `Variants.describe`."""
+        return self._variants_of(name).describe(number)
+
+    def _begin(self, orders: list[Order] | None) -> None:
+        if orders is None:
+            return
+        fix_randomness()
+        self._stand_ins.remove()
+        self.settle()
+        for order in orders:
+            self._stand_ins.install(order, self.answers.get(order.name))
+
+    def _root_cause(self, report: dict[str, Any]) -> dict[str, Any]:
+        """A helper's name is unknown if Python could not read or run its `def`."""
+        unknown = re.match(r"name '(\w+)'", report["detail"]) if report.get("error") == "NameError" else None
+        if unknown and unknown[1] in self.broken:
+            return {**self.broken[unknown[1]], "inside": unknown[1]}
+        return report
+
+    def _variants_of(self, name: str) -> Variants:
+        if name not in self._variants:
+            # The other exercises have hints of their own.
+            others = [answer for each, answer in self.answers.items() if each != name]
+            reached = own_functions(self.answers.get(name), self._namespace, avoiding=others)
+            self._variants[name] = Variants(self.answers.get(name), reached)
+        return self._variants[name]
+
+    def _ask_judge(self, name: str, arguments: tuple[Any, ...]) -> Reply:
+        self._channel.send({"stand_in": name, "arguments": plain.encode(arguments)})
+        return self._channel.receive()

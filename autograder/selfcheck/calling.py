@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import io
+import marshal
 import pickle
 import traceback
 import warnings
@@ -35,25 +37,36 @@ class Call:
     changed: list[int] = field(default_factory=list)
     printed: str = ""
     ran: dict[str, int] = field(default_factory=dict)
+    twins: dict[str, str] = field(default_factory=dict)
+    """See `Tripwires` for both."""
+    containers: str = ""
+    """The result's types before it became plain data."""
+    digest: bytes = b""
+    """Equal for two calls only if a check cannot tell their outcomes apart."""
 
     @classmethod
     def from_report(cls, args: tuple[Any, ...], repeat: int, report: Any) -> Call:
         """Raises ValueError unless `report` is well-formed: it may come from the student's process."""
         if not isinstance(report, dict):
             raise ValueError("not a report")
-        texts = {key: report.get(key, "") for key in ("error", "detail", "place", "inside", "printed")}
-        changed, ran = report.get("changed", []), report.get("ran", {})
+        texts = {key: report.get(key, "") for key in ("error", "detail", "place", "inside", "printed", "containers")}
+        changed, ran, twins = report.get("changed", []), report.get("ran", {}), report.get("twins", {})
         well_formed = (
             all(isinstance(text, str) for text in texts.values())
             and isinstance(changed, list)
             and all(type(index) is int and 0 <= index < len(args) for index in changed)
             and isinstance(ran, dict)
             and all(type(count) is int for count in ran.values())
+            and isinstance(twins, dict)
+            and all(isinstance(twin, str) for twin in twins.values())
         )
         value = plain.decode(report.get("value"))
         if not well_formed or (repeat and not texts["error"] and not (type(value) is list and len(value) == repeat)):
             raise ValueError("not a report")
         call = cls(args, repeat, value, changed=changed, ran=ran)
+        call.twins = {routine: printable(twin[:120]) for routine, twin in twins.items()}
+        outcome = marshal.dumps((report.get("value"), texts["error"], texts["detail"], ran), 2)
+        call.digest = hashlib.blake2b(outcome, digest_size=16).digest()
         for key, text in texts.items():
             setattr(call, key, printable(text[:MAX_TEXT]))
         return call
@@ -79,21 +92,26 @@ class Sink(io.TextIOBase):
 
 
 def report_call(function: Callable[..., Any], pickled_args: bytes, repeat: int = 0) -> dict[str, Any]:
+    """Call the function on fresh arguments, `repeat` times if that is not 0."""
     args = pickle.loads(pickled_args)
     sink = Sink(MAX_TEXT)
     report: dict[str, Any] = {}
     try:
         with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(Sink(0)), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            if repeat:
-                report["value"] = plain.encode(_repeated(function, args, pickled_args, repeat, report))
-            else:
-                report["value"] = plain.encode(function(*args))
+            result = _repeated(function, args, pickled_args, repeat, report) if repeat else function(*args)
+            report["value"] = plain.encode(result)
+            report["containers"] = _containers(result[0] if repeat else result)
     except (Exception, SystemExit) as error:
         report.update(describe_error(error))
     report.setdefault("changed", _changed(args, pickle.loads(pickled_args)))
     report["printed"] = sink.text
     return report
+
+
+def _containers(result: Any) -> str:
+    parts = result if type(result) is tuple and len(result) < 8 else [result]
+    return " ".join(f"{type(part).__name__}{getattr(part, 'dtype', '')}" for part in parts)
 
 
 def _repeated(
@@ -113,6 +131,7 @@ def _repeated(
 
 
 def call(function: Callable[..., Any], args: tuple[Any, ...], repeat: int = 0) -> Call:
+    """The same, for a function in this process."""
     return Call.from_report(args, repeat, report_call(function, pickle.dumps(args), repeat))
 
 
@@ -135,6 +154,7 @@ def _unchanged(now: Any, before: Any) -> bool:
 
 
 def is_students(filename: str) -> bool:
+    """Whether code from this file is the student's own."""
     return not any(mark in filename for mark in _LIBRARY_MARKS) and "autograder" not in filename
 
 

@@ -1,9 +1,9 @@
-"""From a function's calls to the one hint that explains them."""
+"""From a function's calls to the one hint that explains them. A hint claims only what the calls and the code show."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,28 +11,22 @@ import numpy as np
 
 from .calling import Call
 from .compare import assert_close
+from .errors import in_plain_words, is_syntax_error, same_error
 from .names import Names
 from .patterns import find_pattern
 
 type Same = Callable[[Any, Any], None]
 
-_ERROR_HINTS = [
-    ("RecursionError", "", "The function calls itself without end."),
-    ("MemoryError", "", "It asks for more memory than any answer needs. Check the shapes of your arrays."),
-    ("SystemExit", "", "`exit()` ends the whole program. Use `return` to leave a function."),
-    ("UFuncTypeError|_UFuncOutputCastingError", "", "An integer array cannot take decimals in place (`+=`, `/=`)."),
-    ("ZeroDivisionError", "", "Which count or length is 0 for this input?"),
-    ("ValueError", "broadcast|not aligned|mismatch in its core", "Two shapes do not fit. Print each array's `.shape`."),
-    ("ValueError", "truth value", "`if`, `and` and `max` need one value, not an array."),
-    ("IndexError|KeyError", "", "An index or label does not exist. Does the code assume a size or a numbering?"),
-    ("NameError", "", "Is it misspelt, not imported, or a variable of a demo cell? Use the function's parameters."),
-]
+# A catalogued hint may speak of code, but only results were compared.
+KNOWN_MISTAKE = "Your results match a known mistake."
 
 
 @dataclass(frozen=True)
 class Hint:
     mistake: str | None
     text: str
+    about: Call | None = None
+    """The call to show with it, if it speaks of one."""
 
 
 @dataclass
@@ -48,9 +42,12 @@ class KnownMistake:
     hint: str
     outcome: Callable[[int], Call]
     """What the mistake does in the trial with this index."""
+    fails_alike: Callable[[], bool] = lambda: False
+    """Whether the hidden checks reject it as they reject the student's function."""
 
 
 def agree(same: Same, got: Any, expected: Any) -> bool:
+    """Whether `same` accepts this result."""
     try:
         with np.errstate(all="ignore"):
             same(got, expected)
@@ -60,6 +57,7 @@ def agree(same: Same, got: Any, expected: Any) -> bool:
 
 
 def not_attempted(name: str, call: Call) -> bool:
+    """Whether the function is missing, or still as the release has it."""
     return call.error == "Missing" or (call.error == "NotImplementedError" and call.inside in (name, ""))
 
 
@@ -69,21 +67,33 @@ def describe_failure(name: str, call: Call) -> str:
         return f"No function `{name}` was found. Keep its name as the task gives it."
     if not_attempted(name, call):
         return f"Not attempted: `{name}` still reaches `raise NotImplementedError()`."
-    helper = f" in `{call.inside}`" if call.inside not in (name, "") and not call.inside.startswith("<") else ""
+    in_helper = call.inside not in (name, "") and not call.inside.startswith("<")
+    helper = f" in `{call.inside}`" if in_helper else ""
     place = f"{helper} at {call.place}" if call.place else ""
+    detail = f" ({call.detail.strip()})" if call.detail else ""
     if call.fatal:
         return f"`{name}` {call.detail}{place}."
-    return f"`{name}` stopped with {call.error}{place}" + (f" ({call.detail.strip()})." if call.detail else ".")
+    if is_syntax_error(call):
+        return f"`{name}` cannot run, because Python cannot read the code: {call.error}{place}{detail}."
+    return f"`{name}` stopped with {call.error}{place}{detail}."
 
 
-def ready_made_hint(calls: Iterable[Call], banned: Sequence[str]) -> Hint | None:
-    used = next((name for call in calls for name in call.ran if name in banned), None)
-    if used is None:
-        return None
-    return Hint("ready-made", f"It runs `{used}`, which does this exercise's whole job. Write the steps yourself.")
+def ready_made_hint(calls: Iterable[Call], banned: Sequence[str], allowed: Collection[str] = ()) -> Hint | None:
+    """Names the first banned routine that ran. `allowed` are twins that the teacher's own answers use."""
+    for call in calls:
+        for routine in call.ran:
+            if routine in banned:
+                job = "which does this exercise's whole job"
+                return Hint("ready-made", f"It runs `{routine}`, {job}. Write the steps yourself.")
+        for routine, twin in call.twins.items():
+            if routine in banned and twin not in allowed:
+                job = f"which does the work of the banned `{routine}`"
+                return Hint("ready-made", f"It runs `{twin}`, {job}. Write the steps yourself.")
+    return None
 
 
 def changed_argument_hint(calls: Iterable[Call], parameters: Sequence[str]) -> Hint | None:
+    """Names the first argument that a call changed."""
     changed = next((parameters[call.changed[0]] for call in calls if call.changed), None)
     if changed is None:
         return None
@@ -93,52 +103,57 @@ def changed_argument_hint(calls: Iterable[Call], parameters: Sequence[str]) -> H
     )
 
 
-def diagnose(trials: list[Trial], names: Names, known: Iterable[KnownMistake], same: Same) -> Hint | None:
-    wrong = [trial for trial in trials if trial.wrong]
-    errors = [trial.call for trial in wrong if trial.call.error]
-    if names.rebound and errors:
-        return _rebound(names)
-    results = [_first_draw(trial) for trial in wrong if not trial.call.error]
-    if results and all(trial.call.error or _first_draw(trial)[0] is None for trial in trials):
-        if any(trial.call.printed for trial in wrong):
-            return Hint(
-                "no-return", "It prints its result but returns nothing. `print` only shows a value: `return` it."
-            )
-        return Hint("no-return", "It returns nothing (None). Does every path through it end in `return`?")
-    for mistake in known:
-        if _behaves_like(mistake, trials, same):
-            return Hint(mistake.id, mistake.hint)
-    if names.unused and names.variables:
-        return Hint(
-            "uses-global",
-            f"It reads the global variable `{names.variables[0]}` and never uses its parameter `{names.unused[0]}`.",
-        )
-    if results and all(got is None for got, _ in results):
-        return Hint("no-return", "For this input it returns nothing (None). Does every path end in `return`?")
-    if errors:
-        return _error_hint(errors[0])
-    if names.rebound:
-        return _rebound(names)
-    if results and not wrong[0].call.repeat and (pattern := find_pattern(results)):
-        return Hint(*pattern)
-    if names.unused:
-        return Hint("unused-parameter", f"It never uses its parameter `{names.unused[0]}`. Where does that belong?")
-    return None
-
-
-def _rebound(names: Names) -> Hint:
-    line = f"The line `{names.rebindings[0]}`" if names.rebindings else "Another line of the notebook"
-    return Hint("rebound-name", f"{line} rebinds the name `{names.rebound[0]}`, which this function needs. Rename it.")
+def diagnose(
+    trials: list[Trial],
+    names: Callable[[], Names],
+    known: Iterable[KnownMistake],
+    same: Same,
+    experiment: Callable[[], Hint | None] = lambda: None,
+) -> Hint | None:
+    """The first hint that the evidence supports. `names` and `experiment` take time, so they are asked late."""
+    return (
+        _no_return(trials)
+        or _known_mistake(trials, known, same)
+        or _error(trials, names, experiment)
+        or _sometimes_no_return(trials)
+        or _global_for_parameter(names())
+        or _both(_pattern(trials), experiment())
+        or _unused_parameter(names())
+    )
 
 
 def _first_draw(trial: Trial) -> tuple[Any, Any]:
-    return (trial.call.value[0], trial.expected[0]) if trial.call.repeat else (trial.call.value, trial.expected)
+    if trial.call.repeat:
+        return trial.call.value[0], trial.expected[0]
+    return trial.call.value, trial.expected
 
 
-def _error_hint(call: Call) -> Hint | None:
-    for kind, detail, text in _ERROR_HINTS:
-        if re.fullmatch(kind, call.error) and re.search(detail, call.detail):
-            return Hint(None, text)
+def _returned_none(trial: Trial) -> bool:
+    return not trial.call.error and _first_draw(trial)[0] is None
+
+
+def _no_return(trials: list[Trial]) -> Hint | None:
+    finished = [trial for trial in trials if not trial.call.error]
+    if not finished or not all(map(_returned_none, finished)):
+        return None
+    call = finished[0].call
+    if call.printed:
+        return Hint("no-return", "It prints, but returns nothing. `print` only shows a value: `return` it.", call)
+    return Hint("no-return", "It returns nothing (None). Does it end in `return`, and has that a value?", call)
+
+
+def _sometimes_no_return(trials: list[Trial]) -> Hint | None:
+    for trial in trials:
+        if trial.wrong and _returned_none(trial):
+            text = "For this input it returns nothing (None). Does every path end in `return` with a value?"
+            return Hint("no-return", text, trial.call)
+    return None
+
+
+def _known_mistake(trials: list[Trial], known: Iterable[KnownMistake], same: Same) -> Hint | None:
+    for mistake in known:
+        if _behaves_like(mistake, trials, same) and _explains_the_failure(mistake, trials, same):
+            return Hint(mistake.id, f"{KNOWN_MISTAKE} {mistake.hint}")
     return None
 
 
@@ -147,8 +162,65 @@ def _behaves_like(mistake: KnownMistake, trials: list[Trial], same: Same) -> boo
     for index in sorted(range(len(trials)), key=lambda index: not trials[index].wrong):
         ours, theirs = trials[index].call, mistake.outcome(index)
         if ours.error or theirs.error:
-            if ours.error != theirs.error:
+            if not same_error(ours, theirs):
                 return False
         elif not (agree(same, ours.value, theirs.value) or agree(assert_close, ours.value, theirs.value)):
             return False
     return any(not trial.call.error for trial in trials)
+
+
+def _explains_the_failure(mistake: KnownMistake, trials: list[Trial], same: Same) -> bool:
+    """Some mistakes give right results, or draws that a small sample cannot tell from right ones. They match anyone."""
+    for index, trial in enumerate(trials):
+        calls = trial.call, mistake.outcome(index)
+        if all(call.error or not agree(same, call.value, trial.expected) for call in calls):
+            return True
+    return mistake.fails_alike()
+
+
+def _error(trials: list[Trial], names: Callable[[], Names], experiment: Callable[[], Hint | None]) -> Hint | None:
+    call = next((trial.call for trial in trials if trial.wrong and trial.call.error), None)
+    if call is None:
+        return None
+    kind, text = in_plain_words(call) or (None, "")
+    if kind == "not-a-function" or call.error == "AttributeError":
+        found = names()
+        for index, name in enumerate(found.rebound):
+            if re.search(rf"(?<![\w.]){re.escape(name)}\s*[.(]", call.place):
+                line = "".join(found.rebindings[index : index + 1])
+                culprit = f"The line `{line}`" if line else "Another line of the notebook"
+                text = f"{culprit} rebinds the name `{name}`, which this function needs. Rename that variable."
+                return Hint("rebound-name", text, call)
+    hint = Hint(kind, text, call)
+    return hint if kind == "unknown-name" else _both(hint, experiment())
+
+
+def _global_for_parameter(names: Names) -> Hint | None:
+    # A name such as EPS is a constant, and rightly global.
+    variables = [name for name in names.variables if len(name) == 1 or not name.isupper()]
+    if not (names.unused and variables):
+        return None
+    text = f"It reads the global variable `{variables[0]}` and never uses its parameter `{names.unused[0]}`."
+    return Hint("uses-global", text)
+
+
+def _pattern(trials: list[Trial]) -> Hint | None:
+    results = [trial for trial in trials if not trial.call.error and not trial.call.repeat]
+    wrong = [trial for trial in results if trial.wrong]
+    if not wrong:
+        return None
+    right = [_first_draw(trial) for trial in results if not trial.wrong]
+    pattern = find_pattern([_first_draw(trial) for trial in wrong], right)
+    return Hint(*pattern, wrong[0].call) if pattern else None
+
+
+def _both(first: Hint | None, second: Hint | None) -> Hint | None:
+    if first and second:
+        return Hint(first.mistake or second.mistake, f"{first.text} {second.text}".strip(), first.about)
+    return first or second
+
+
+def _unused_parameter(names: Names) -> Hint | None:
+    if not names.unused:
+        return None
+    return Hint("unused-parameter", f"It never uses its parameter `{names.unused[0]}`. Where does that belong?")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,6 +23,7 @@ from .diagnose import (
     not_attempted,
     ready_made_hint,
 )
+from .lesson_cells import own_function
 from .names import inspect_names
 from .show import labelled, show, show_arguments
 from .tripwires import Tripwires, loaded
@@ -33,15 +36,50 @@ class Verdict:
     passed: bool
     text: str
     mistake: str | None = None
+    waits_for: str | None = None
+    """An earlier exercise that this one uses, and that must be mended first."""
+
+
+class NotPassed(AssertionError):
+    """For nbgrader's Validate, which notices only errors."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows these lines in place of a traceback.
+        return [str(self)]
 
 
 def comparison(record: dict[str, Any]) -> Same:
+    """The function that says whether two results of this exercise are the same answer."""
     module, name, options = record["same"]
     return partial(getattr(importlib.import_module(f".{module}", __package__), name), **options)
 
 
+def check_exercise(
+    name: str, namespace: dict[str, Any], records: dict[str, Any], same: Callable[[Any], Same] = comparison
+) -> Verdict:
+    """Try one exercise. If it fails while an earlier one that it uses fails too, blame that one."""
+    verdict = try_examples(name, namespace, records[name], same(records[name]))
+    if verdict.passed or not callable(namespace.get(name)):
+        return verdict
+    earlier = list(records)[: list(records).index(name)]
+    reached = inspect_names(own_function(namespace[name]), namespace).calls
+    used = [each for each in earlier if each in reached]
+    for helper in used:
+        if not try_examples(helper, namespace, records[helper], same(records[helper])).passed:
+            text = (
+                f"○ `{name}` cannot be judged yet. It uses `{helper}`, which does not pass its own check.\n"
+                f'  Mend that first: run `check("{helper}")` for a hint.'
+            )
+            return Verdict(False, text, waits_for=helper)
+    if used:
+        helpers = ", ".join(f"`{each}`" for each in used)
+        verdict.text += f"\n  If these lines look right, the cause may be in what they call: {helpers}."
+    return verdict
+
+
 def try_examples(name: str, namespace: dict[str, Any], record: dict[str, Any], same: Same) -> Verdict:
-    function = namespace.get(name)
+    """Try one function as it is, whatever it calls."""
+    function = own_function(namespace.get(name))
     if not callable(function):
         return Verdict(False, f"✗ There is no function `{name}` yet. Run its cell; is the name used for a variable?")
     trials = _trials(function, record, same)
@@ -49,19 +87,26 @@ def try_examples(name: str, namespace: dict[str, Any], record: dict[str, Any], s
     if calls and all(not_attempted(name, each) for each in calls):
         return Verdict(False, f"○ {describe_failure(name, calls[0])}")
 
-    parameters = record["parameters"]
-    hint = ready_made_hint(_watched(name, namespace, calls, record["ready_made"]), record["ready_made"])
+    parameters, banned = record["parameters"], record["ready_made"]
+    hint = ready_made_hint(_watched(name, namespace, calls, banned), banned, record.get("allowed", ()))
     wrong = next((trial for trial in trials if trial.wrong), None)
     if hint is None and wrong is not None:
-        known = [
-            KnownMistake(each["id"], each["hint"], partial(_recorded, calls, each["reports"]))
-            for each in record["mistakes"]
-        ]
-        hint = diagnose(trials, inspect_names(function, namespace), known, same)
+        # A fault in making the hint must not stop the notebook.
+        with contextlib.suppress(Exception):
+            hint = diagnose(trials, partial(inspect_names, function, namespace), _known(record, calls), same)
     hint = hint or changed_argument_hint(calls, parameters) or _other_randomness(function, calls)
     if hint is None and wrong is None:
         return Verdict(True, f"✓ `{name}` passes the public examples. Hidden checks with other inputs follow.")
+    if hint is not None:
+        wrong = next((trial for trial in trials if trial.call is hint.about), wrong)
     return Verdict(False, _explain(name, parameters, wrong, hint, same), hint.mistake if hint else None)
+
+
+def _known(record: dict[str, Any], calls: list[Call]) -> list[KnownMistake]:
+    return [
+        KnownMistake(each["id"], each["hint"], partial(_recorded, calls, each["reports"]))
+        for each in record["mistakes"]
+    ]
 
 
 def _trials(function: Any, record: dict[str, Any], same: Same) -> list[Trial]:
@@ -76,16 +121,15 @@ def _trials(function: Any, record: dict[str, Any], same: Same) -> list[Trial]:
 
 def _watched(name: str, namespace: dict[str, Any], calls: list[Call], banned: list[str]) -> list[Call]:
     """One more call, now that the function has imported whatever it uses."""
-    watched = loaded(banned)
-    if not calls or not watched:
+    if not calls or not banned:
         return []
     tripwires = Tripwires()
     try:
-        tripwires.install(watched)
-        made = call(namespace[name], calls[0].args)
+        tripwires.install(loaded(banned), absent=banned)
+        made = call(own_function(namespace[name]), calls[0].args)
     finally:
         tripwires.remove()
-    made.ran = dict(tripwires.ran)
+    made.ran, made.twins = dict(tripwires.ran), tripwires.twins
     return [made]
 
 
@@ -115,7 +159,7 @@ def _explain(name: str, parameters: list[str], wrong: Trial | None, hint: Hint |
             lines.append(f"  {_reason(same, made.value, wrong.expected)}")
         else:
             lines += [labelled("  it returned  ", show(made.value)), labelled("  expected     ", show(wrong.expected))]
-    if hint is not None:
+    if hint is not None and hint.text:
         lines.append(f"  Hint: {hint.text}")
     return "\n".join(lines)
 

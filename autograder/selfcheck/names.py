@@ -4,25 +4,93 @@ from __future__ import annotations
 
 import builtins
 import dis
+import gc
 import inspect
-from collections.abc import Collection, Iterator
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
+
+MAX_OBJECTS = 2000
 
 
 @dataclass
 class Names:
     calls: list[str] = field(default_factory=list)
-    """Notebook functions that it can reach."""
+    """Notebook functions that it can reach, and names that it needs but nothing defines."""
     unused: list[str] = field(default_factory=list)
     """Parameters that it never reads."""
     variables: list[str] = field(default_factory=list)
-    """Notebook variables that it reads, defined or not."""
+    """Notebook variables that its own lines read."""
     rebound: list[str] = field(default_factory=list)
-    """Names of functions or modules that it uses, and that the notebook gave another meaning."""
+    """Names of functions or modules that it uses, and that the notebook now uses for data."""
     rebindings: list[str] = field(default_factory=list)
-    """The lines that did so, where known."""
+    """For each of those, the line that did so, where known."""
+
+
+def inspect_names(function: Any, namespace: dict[str, Any], tools: Collection[str] = ()) -> Names:
+    """`tools` are the names that once held a function or a module."""
+    names = Names()
+    reached = own_functions(function, namespace)
+    read = sorted({name for each in reached for name in globals_read(each.__code__, namespace)})
+    held = [name for name, value in namespace.items() if any(value is each for each in reached)]
+    names.calls = sorted({*read, *held, *(each.__qualname__ for each in reached)})
+    for name in read:
+        if name in namespace and not _is_tool(namespace[name]) and (name in tools or hasattr(builtins, name)):
+            names.rebound.append(name)
+
+    inner = inspect.unwrap(function)
+    if inspect.isfunction(inner) and inner.__globals__ is namespace:
+        names.unused = _unused_parameters(inner.__code__)
+        for name in sorted(globals_read(inner.__code__, namespace)):
+            if name in namespace and not _is_tool(namespace[name]) and name not in names.rebound:
+                names.variables.append(name)
+    return names
+
+
+def own_functions(start: Any, namespace: dict[str, Any], avoiding: Iterable[Any] = ()) -> list[FunctionType]:
+    """The notebook's functions that `start` can reach through names, defaults, closures, containers or classes."""
+    found = []
+    seen = {id(each): each for each in [namespace, *avoiding]}
+    waiting = deque([start])
+    while waiting and len(seen) < MAX_OBJECTS:
+        value = waiting.popleft()
+        if id(value) in seen:
+            continue
+        seen[id(value)] = value
+        if isinstance(value, FunctionType) and value.__globals__ is namespace:
+            found.append(value)
+        waiting.extend(each for each in _held_by(value, namespace) if callable(each) or gc.is_tracked(each))
+    return found
+
+
+def _held_by(value: Any, namespace: dict[str, Any]) -> list[Any]:
+    if isinstance(value, FunctionType):
+        held = [value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)]
+        if value.__globals__ is namespace:
+            held += [namespace.get(name) for name in sorted(globals_read(value.__code__, namespace))]
+        return held
+    is_foreign_class = isinstance(value, type) and value.__module__ != namespace.get("__name__", "builtins")
+    if is_foreign_class or inspect.ismodule(value) or inspect.isframe(value):
+        return []
+    return gc.get_referents(value)[:MAX_OBJECTS]
+
+
+def globals_read(code: CodeType, namespace: dict[str, Any]) -> set[str]:
+    """The global names that this code reads."""
+    read = {step.argval for step in _instructions(code) if step.opname == "LOAD_GLOBAL"}
+    if read & {"globals", "eval"}:
+        read |= {name for name, value in namespace.items() if callable(value)}
+    return read
+
+
+def _unused_parameters(code: CodeType) -> list[str]:
+    read: set[str] = set()
+    for step in _instructions(code):
+        if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
+            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in read]
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -34,44 +102,3 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 def _is_tool(value: Any) -> bool:
     return callable(value) or inspect.ismodule(value)
-
-
-def inspect_names(function: Any, namespace: dict[str, Any], tools: Collection[str] = ()) -> Names:
-    """`tools` are the names that once held a function or a module."""
-    names = Names()
-    function = inspect.unwrap(function)
-    if not inspect.isfunction(function):
-        return names
-    code = function.__code__
-    read: set[str] = set()
-    for step in _instructions(code):
-        if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
-            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
-    names.unused = [name for name in code.co_varnames[: code.co_argcount] if name not in read]
-
-    waiting = [function]
-    seen: set[str] = set()
-    while waiting:
-        for name, value in _reached(waiting.pop(), namespace).items():
-            if name in seen:
-                continue
-            seen.add(name)
-            own = inspect.unwrap(value) if callable(value) else None
-            if inspect.isfunction(own) and own.__globals__ is namespace:
-                names.calls.append(name)
-                waiting.append(own)
-            elif hasattr(builtins, name) and value is not getattr(builtins, name):
-                names.rebound.append(name)
-            elif not _is_tool(value):
-                (names.rebound if name in tools else names.variables).append(name)
-                if name not in namespace:
-                    names.calls.append(name)
-    return names
-
-
-def _reached(function: Any, namespace: dict[str, Any]) -> dict[str, Any]:
-    """The globals that it reads, and the functions among its defaults."""
-    read = sorted({step.argval for step in _instructions(function.__code__) if step.opname == "LOAD_GLOBAL"})
-    defaults = [value for value in function.__defaults__ or () if inspect.isfunction(value)]
-    reached = {value.__name__: value for value in defaults if value.__globals__ is namespace}
-    return reached | {name: namespace.get(name, getattr(builtins, name, None)) for name in read}

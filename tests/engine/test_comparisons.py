@@ -92,7 +92,7 @@ EXPECTED = np.array([[1.53, 20.27, 3.71], [4.49, 0.51, 6.98]])
     ("got", "name"),
     [
         (EXPECTED.T, "transposed"),
-        (EXPECTED + 1, "off-by-one"),
+        (EXPECTED + 1, "constant-offset"),
         (EXPECTED / 4, "constant-factor"),
         (EXPECTED + 0.5, "constant-offset"),
         (EXPECTED.astype(int), "truncated"),

@@ -1,0 +1,103 @@
+"""Looks for the cause of a failure that no catalogue lists, by changing one thing and calling the function again."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.attempts import Answers, Attempt, Examiner
+from autograder.sandbox.variants import MAX_VARIANTS
+from autograder.selfcheck.calling import Call
+from autograder.selfcheck.diagnose import Hint, Same, Trial, agree
+
+VARIANTS_AT_ONCE = 40
+MAX_FULL_RUNS = 4
+MAX_INPUTS = 3
+
+
+@dataclass
+class Experiments:
+    examiner: Examiner
+    answers: Answers
+    attempt: Attempt
+    trials: list[Trial]
+    same: Same
+
+    def hint(self) -> Hint | None:
+        """What the first experiment with a clear outcome shows."""
+        self.answers.begin(self.attempt.stand_ins)
+        if self._wrong[0].call.repeat:
+            return self._other_randomness()
+        return self._changing_results() or self._integer_input() or self._one_slip()
+
+    @property
+    def _wrong(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.wrong]
+
+    def _call(self, args: tuple[Any, ...], repeat: int = 0) -> Call:
+        return self.answers.call(self.attempt.name, args, repeat)
+
+    def _is_right(self, call: Call, trial: Trial) -> bool:
+        return not call.error and agree(self.same, call.value, trial.expected)
+
+    def _other_randomness(self) -> Hint | None:
+        one, other = (self._call(self._wrong[0].call.args, repeat=12) for _ in range(2))
+        if one.error or other.error or one.digest == other.digest:
+            return None
+        return Hint("other-randomness", "The same `rng` gives different draws. Does every draw use `rng`?")
+
+    def _changing_results(self) -> Hint | None:
+        first = self._wrong[0].call
+        again = self._call(first.args)
+        if first.error or again.error or first.digest == again.digest or agree(self.same, again.value, first.value):
+            return None
+        causes = "Does it draw random numbers, keep values from earlier calls, or leave parts of `np.empty` unfilled?"
+        return Hint("changing-results", f"The same input gives different results from call to call. {causes}", first)
+
+    def _integer_input(self) -> Hint | None:
+        # Labels and indices are integers in every call, and must stay so.
+        data = {place for trial in self.trials for place, arg in enumerate(trial.call.args) if _kind(arg) == "f"}
+        for trial in self._wrong:
+            args = trial.call.args
+            integers = [place for place in data if place < len(args) and _kind(args[place]) == "i"]
+            as_floats = tuple(arg.astype(float) if place in integers else arg for place, arg in enumerate(args))
+            if not integers or not self._is_right(self._call(as_floats), trial):
+                return None
+        text = (
+            "It goes wrong for integer arrays, and is right when the same numbers come as floats. "
+            "Which of your arrays takes its type from an argument?"
+        )
+        return Hint("integer-input", text)
+
+    def _one_slip(self) -> Hint | None:
+        """Search-based repair: a single edit that passes every check shows where the fault is."""
+        for variant in itertools.islice(self._promising_variants(), MAX_FULL_RUNS):
+            if self._passes_all_checks(variant):
+                change = self.answers.change(self.attempt.name, variant)
+                helper = "" if change.inside == self.attempt.name else f" of `{change.inside}`"
+                text = f"Every check passes after one small change at {change.place}{helper}. Look at {change.part}."
+                return Hint("one-slip", text)
+        return None
+
+    def _promising_variants(self) -> Iterator[int]:
+        """Those that get a few wrong inputs right, and keep a right one so."""
+        right = [trial for trial in self.trials if not trial.wrong and self._is_right(trial.call, trial)]
+        inputs = self._wrong[:MAX_INPUTS] + right[:MAX_INPUTS]
+        for start in range(0, MAX_VARIANTS, VARIANTS_AT_ONCE):
+            self.answers.begin(self.attempt.stand_ins)
+            variants = list(range(start, start + VARIANTS_AT_ONCE))
+            for trial in inputs:
+                results = self.answers.search(self.attempt.name, variants, trial.call.args) if variants else {}
+                variants = [number for number, value in results.items() if agree(self.same, value, trial.expected)]
+            yield from variants
+
+    def _passes_all_checks(self, variant: int) -> bool:
+        self.answers.begin(self.attempt.stand_ins, variant)
+        checks = self.examiner.checks[self.attempt.name]
+        return all(self.examiner.run(self.attempt.name, check, self.answers).reason is None for check in checks)
+
+
+def _kind(value: Any) -> str:
+    return value.dtype.kind if isinstance(value, np.ndarray) else ""
