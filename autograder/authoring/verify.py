@@ -1,6 +1,5 @@
 """Tests the checks themselves, on the teacher's right and wrong answers."""
 
-import linecache
 import pickle
 import tomllib
 from collections.abc import Callable
@@ -10,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.authoring.charged_once import ChargedOnce, run_cell
 from autograder.authoring.mutants import mutants
 from autograder.authoring.public import record
+from autograder.checks import Answer
 from autograder.checks.loading import Solutions
 from autograder.checks.sources import as_students_cell
 from autograder.judge.local import LocalAnswers, limited_call
@@ -24,6 +25,9 @@ from autograder.selfcheck.tripwires import Tripwires, exists
 
 MUTANT_CPU_SECONDS = 1.0
 
+type Cell = tuple[Answer, dict[str, Any]]
+"""One of the teacher's answers, and a notebook that holds it."""
+
 
 @dataclass
 class Findings:
@@ -35,11 +39,15 @@ class Findings:
     mistakes: int = 0
     caught_by_selfcheck: int = 0
     missed_by_selfcheck: list[str] = field(default_factory=list)
+    pairs: int = 0
+    """Pairs of exercises in which a right answer to the later one calls the earlier."""
+    forms: int = 0
     mutants: int = 0
     equivalent: int = 0
 
 
 def verify(folder: Path, seeds: list[str], mutant_seeds: list[str]) -> Findings:
+    """Try the checks on each seed. Seeds for mutants also ask for every mistake in every pair of exercises."""
     verifier = _Verifier(folder)
     try:
         verifier.run(seeds, mutant_seeds)
@@ -66,26 +74,36 @@ class _Verifier:
         self.tripwires.install(solutions.watched_routines())
         session = CheckSession(solutions.folder)
         cells = [(each, self._cell(each.exercise, as_students_cell(each, solutions.names))) for each in answers]
-        self._try_selfcheck(cells)
+        records = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
+        self._try_selfcheck(cells, records)
         junk = [(name, *probe) for name in solutions.names for probe in self._junk(name)]
         for seed in seeds:
             marker = Marker(solutions, seed, session)
-            for name in solutions.names:
-                mark = marker.mark(name, self._answers(vars(solutions.reference)))
-                self._expect(mark.share == 1, f"{name}: the reference loses marks", mark, seed)
-            for answer, namespace in cells:
-                mark = marker.mark(answer.exercise, self._answers(namespace))
-                subject = f"{answer.exercise}: {answer.function.__name__}"
-                if answer.mistake is None:
-                    self._expect(mark.share == 1, f"{subject} is right but loses marks", mark, seed)
-                elif self._expect(mark.share != 1, f"{subject} is wrong but gets full marks", mark, seed):
-                    own_hint = mark.mistake == answer.mistake and bool(answer.hint)
-                    self._expect(own_hint, f"{subject} gets the hint for {mark.mistake}, not its own", mark, seed)
+            self._try_answers(marker, cells, seed)
             for name, what, function in junk:
                 mark = marker.mark(name, self._answers({name: function}))
                 self._expect(mark.share == 0, f"{name}: {what} earns marks", mark, seed)
+            if seed == seeds[0]:
+                pairs = ChargedOnce(solutions, marker, records, thorough=bool(mutant_seeds))
+                self.findings.faults |= dict(pairs.faults())
+                self.findings.pairs, self.findings.forms = pairs.pairs, pairs.forms
+            for fault in marker.explainer.faults:
+                self.findings.faults.setdefault(f"a hint or picture cannot be made for {fault}", f"seed {seed}")
         if mutant_seeds:
             self._try_mutants([Marker(solutions, seed, session) for seed in mutant_seeds])
+
+    def _try_answers(self, marker: Marker, cells: list[Cell], seed: str) -> None:
+        for name in self._solutions.names:
+            mark = marker.mark(name, self._answers(vars(self._solutions.reference)))
+            self._expect(mark.share == 1, f"{name}: the reference loses marks", mark, seed)
+        for answer, namespace in cells:
+            mark = marker.mark(answer.exercise, self._answers(namespace))
+            subject = f"{answer.exercise}: {answer.function.__name__}"
+            if answer.mistake is None:
+                self._expect(mark.share == 1, f"{subject} is right but loses marks", mark, seed)
+            elif self._expect(mark.share != 1, f"{subject} is wrong but gets full marks", mark, seed):
+                own_hint = mark.mistake == answer.mistake and bool(answer.hint)
+                self._expect(own_hint, f"{subject} gets the hint for {mark.mistake}, not its own", mark, seed)
 
     def _expect(self, holds: bool, fault: str, mark: ExerciseResult, seed: str) -> bool:
         if not holds:
@@ -103,10 +121,7 @@ class _Verifier:
         reference = vars(self._solutions.reference)
         earlier = self._solutions.names[: self._solutions.names.index(name)]
         namespace = dict(reference) if with_helpers else {each: reference[each] for each in earlier}
-        filename = f"<answer {hash(source)}>"
-        linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-        exec(compile(source, filename, "exec"), namespace)
-        return namespace
+        return run_cell(source, namespace)
 
     def _junk(self, name: str) -> list[tuple[str, Callable[..., Any]]]:
         reference = getattr(self._solutions.reference, name)
@@ -127,9 +142,8 @@ class _Verifier:
             ("an array of zeros", lambda *args: zeros(reference(*args))),
         ]
 
-    def _try_selfcheck(self, cells: list[tuple[Any, dict[str, Any]]]) -> None:
+    def _try_selfcheck(self, cells: list[Cell], records: dict[str, Any]) -> None:
         solutions, findings = self._solutions, self.findings
-        records: dict[str, Any] = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
         caught: dict[str, bool] = {}
         for answer, namespace in cells:
             name = answer.exercise

@@ -55,17 +55,22 @@ def comparison(record: dict[str, Any]) -> Same:
 
 
 def check_exercise(
-    name: str, namespace: dict[str, Any], records: dict[str, Any], same: Callable[[Any], Same] = comparison
+    name: str, namespace: dict[str, Any], records: dict[str, Any], same_for: Callable[[str], Same] | None = None
 ) -> Verdict:
     """Try one exercise. If it fails while an earlier one that it uses fails too, blame that one."""
-    verdict = try_examples(name, namespace, records[name], same(records[name]))
+
+    def try_alone(each: str) -> Verdict:
+        same = same_for(each) if same_for else comparison(records[each])
+        return try_examples(each, namespace, records[each], same)
+
+    verdict = try_alone(name)
     if verdict.passed or not callable(namespace.get(name)):
         return verdict
     earlier = list(records)[: list(records).index(name)]
     reached = inspect_names(own_function(namespace[name]), namespace).calls
     used = [each for each in earlier if each in reached]
     for helper in used:
-        if not try_examples(helper, namespace, records[helper], same(records[helper])).passed:
+        if not try_alone(helper).passed:
             text = (
                 f"○ `{name}` cannot be judged yet. It uses `{helper}`, which does not pass its own check.\n"
                 f'  Mend that first: run `check("{helper}")` for a hint.'
