@@ -6,7 +6,7 @@ from autograder.checks.loading import Solutions
 from autograder.judge.attempts import Answers, Attempt, Examiner
 from autograder.judge.explain import Explainer
 from autograder.judge.session import CheckSession
-from autograder.judge.stand_in import ModelAnswer, StandIn
+from autograder.judge.stand_in import StandIn, model_answers
 from autograder.model.verdict import ExerciseResult
 from autograder.sandbox.stand_ins import Form
 from autograder.selfcheck.compare import assert_close
@@ -22,10 +22,7 @@ class Marker:
     ) -> None:
         self.examiner = examiner(solutions, seed, session or CheckSession(solutions.folder))
         self.explainer = Explainer(solutions, self.examiner)
-        self._models = {
-            name: ModelAnswer(name, getattr(solutions.reference, name), solutions.exercise(name).examples)
-            for name in solutions.names
-        }
+        self._models = model_answers(solutions)
 
     def mark_all(self, answers: Answers, names: Sequence[str]) -> list[ExerciseResult]:
         """Mark these exercises, each of which may call those before it."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.loading import Solutions
 from autograder.judge.local import CPU_SECONDS
 from autograder.sandbox.cpu import OutOfTime, cpu_limit
 from autograder.sandbox.stand_ins import Form, Order, Reply
@@ -85,12 +86,20 @@ class ModelAnswer:
         return Reply(value=value, generators=generators, batched=True)
 
 
+def model_answers(solutions: Solutions) -> dict[str, ModelAnswer]:
+    """One for each exercise."""
+    return {
+        name: ModelAnswer(name, getattr(solutions.reference, name), solutions.exercise(name).examples)
+        for name in solutions.names
+    }
+
+
 @dataclass
 class StandIn:
     """Stands for one function of one student, during one attempt."""
 
     order: Order
-    model: ModelAnswer
+    model: ModelAnswer = None  # type: ignore[assignment]
     called: bool = False
 
     def answer(self, arguments: tuple[Any, ...]) -> Reply:

@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Protocol
@@ -39,6 +40,7 @@ class NotebookAnswers:
     def __init__(self, notebook: RunningNotebook, limits: Limits) -> None:
         self._notebook, self._limits = notebook, limits
         self._names: dict[str, Names] = {}
+        self._made: dict[str, list[Call]] = defaultdict(list)
         self.begin([])
 
     def begin(self, stand_ins: Sequence[Substitute], variant: int | None = None) -> None:
@@ -54,9 +56,16 @@ class NotebookAnswers:
         arguments = name, pickle.dumps(args), repeat, self._orders_for(process), self._variant
         try:
             report = process.request("call", *arguments, interim=self._answer_stand_in)
-            return self._notebook.validated(process, args, repeat, report)
+            made = self._notebook.validated(process, args, repeat, report)
         except Ended as ended:
-            return self._notebook.fatal_call(args, repeat, ended)
+            made = self._notebook.fatal_call(args, repeat, ended)
+        if self._variant is None:
+            self._made[name].append(made)
+        return made
+
+    def calls_so_far(self, name: str) -> list[Call]:
+        """They show a stand-in how this function behaves."""
+        return self._made[name]
 
     def names(self, name: str) -> Names:
         """What the function's code says about its names."""
