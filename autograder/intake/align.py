@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from rapidfuzz import fuzz
 
-from autograder.intake.editions import MIN_LIKENESS, STUDENTS_ROLES, Edition
+from autograder.intake.editions import MIN_LIKENESS, STUDENTS_ROLES, Edition, Kind
 from autograder.intake.parse import Cell
 
 MIN_TELLING_START = 20
@@ -83,7 +83,9 @@ class Alignment:
         released = self.edition.released[index]
         if released.role in STUDENTS_ROLES or released.cell_type != cell.cell_type:
             return 0
-        if len(released.source) > MIN_TELLING_START and cell.source.startswith(released.source):
+        # However short a question is, a student may have typed her answer behind it.
+        is_question = self.edition.kinds[index + 1 : index + 2] == [Kind.STUDENTS_PROSE]
+        if len(released.source) > (0 if is_question else MIN_TELLING_START) and cell.source.startswith(released.source):
             return 100
         return fuzz.ratio(released.source, cell.source, score_cutoff=MIN_LIKENESS)
 

@@ -5,6 +5,7 @@ later edit by the teacher can change what is taken for the student's work.
 """
 
 import functools
+import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
@@ -71,10 +72,16 @@ class Edition:
     @staticmethod
     def of(notebook: MasterNotebook) -> Edition:
         """Notebooks that look the same to students share one object, which is prepared once for the class."""
-        return _prepared(tuple(map(_as_released, notebook.cells)))
+        key = id(notebook)
+        if key not in _edition_by_identity:
+            _edition_by_identity[key] = _prepared(tuple(map(_as_released, notebook.cells)))
+            weakref.finalize(notebook, _edition_by_identity.pop, key)
+        return _edition_by_identity[key]
 
 
 _prepared = functools.lru_cache(maxsize=256)(Edition)
+_edition_by_identity: dict[int, Edition] = {}
+"""Spares each hand-in a walk through every edition. A master does not change once it is built."""
 
 
 def _as_released(cell: MasterCell) -> ReleasedCell:

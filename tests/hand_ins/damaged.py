@@ -32,7 +32,24 @@ PICTURE = f"![plot](data:image/png;base64,{'AAAA' * 300_000})"
 
 
 def solved(room):
-    return Notebook(room.solved(ASSIGNMENT, **ANSWERS))
+    """The cells that the cases use are found by their roles and given IDs, so that the lesson may change."""
+    notebook = Notebook(room.solved(ASSIGNMENT, **ANSWERS))
+    cells = notebook.cells
+    for each in cells:
+        flags = each["metadata"].get("nbgrader", {})
+        if flags.get("solution"):
+            each["id"] = f"{'written' if flags['grade'] else 'answer'}-{flags['grade_id']}"
+        elif flags:
+            each["id"] = flags["grade_id"]
+    demos = [each for each in cells if "demo" in each["metadata"].get("tags", ())]
+    early = [each for each in demos if cells.index(each) < notebook.index(E)]
+    late = [each for each in demos if each not in early]
+    names = {"title": cells[0], "early-demo": early[-1], "later-demo": late[0], "last-demo": late[-1]}
+    for name, answer in {"introduction": E, "question": FIRST, "other-text": S}.items():
+        names[name] = cells[notebook.index(answer) - 1]
+    for name, each in names.items():
+        each["id"] = name
+    return notebook
 
 
 def edited(edit, note="", lost=(), attention=""):
@@ -66,13 +83,14 @@ def link(name):
 
 
 def demos_edited(notebook):
-    notebook.replace("demo-3", "head(3)", "head(30)").replace("demo-34", "275", "12")
-    return notebook.write("demo-13", "print('my own picture')").append("demo-16", "print(1 / 0)")
+    notebook.replace("early-demo", "(", "( ").write("later-demo", "print('my own picture')")
+    return notebook.append("last-demo", "print(1 / 0)")
 
 
 def old_release(notebook):
-    notebook.drop("text-23", "demo-24").replace("setup-1", "import pandas as pd\n", "import os\n")
-    notebook.replace("text-17", "four rules", "these rules, all of them").nbgrader("check-euclidean", points=5)
+    """A release that the course has no record of."""
+    notebook.drop("other-text", "last-demo").replace("setup", "import numpy as np\n", "import os\n")
+    notebook.replace("question", " the ", " all of these ").nbgrader("check-euclidean", points=5)
     removed = cell('check("chebyshev")') | {"metadata": {"nbgrader": {"grade_id": "check-chebyshev", "points": 9}}}
     return notebook.insert("check-manhattan", cell("def chebyshev(a, b):\n    return 0"), removed)
 
@@ -91,12 +109,12 @@ CELLS = {
     "check-copied": edited(lambda n: n.copy("check-euclidean", None), "check-euclidean was copied"),
     "answer-deleted": edited(lambda n: n.drop(E), "euclidean was missing", ["euclidean"]),
     "answer-deleted-and-retyped": edited(lambda n: n.drop(E).insert(None, cell(RIGHT))),
-    "answer-emptied": edited(lambda n: n.write(E, "").insert("setup-1", cell(RIGHT)), "taken from another cell"),
-    "answer-above-its-stub": edited(lambda n: n.write(E, STUB).insert("demo-5", cell(RIGHT)), "another cell"),
+    "answer-emptied": edited(lambda n: n.write(E, "").insert("setup", cell(RIGHT)), "taken from another cell"),
+    "answer-above-its-stub": edited(lambda n: n.write(E, STUB).insert("early-demo", cell(RIGHT)), "another cell"),
     "answer-in-check": edited(lambda n: n.write(E, STUB).write("check-euclidean", RIGHT), "another cell"),
     "answer-below-check": edited(lambda n: n.write(E, STUB).append("check-euclidean", RIGHT), "another cell"),
-    "answer-in-demo": edited(lambda n: n.write(E, STUB).write("demo-5", RIGHT).append("demo-5", "x = 1")),
-    "answer-below-demo": edited(lambda n: n.write(E, STUB).append("demo-9", RIGHT), "another cell"),
+    "answer-in-demo": edited(lambda n: n.write(E, STUB).write("early-demo", RIGHT).append("early-demo", "x = 1")),
+    "answer-below-demo": edited(lambda n: n.write(E, STUB).append("later-demo", RIGHT), "another cell"),
     "split-in-jupyterlab": edited(lambda n: n.split(S, "    return"), "joined"),
     "split-in-vs-code": edited(lambda n: n.split(S, "    spread =", copy_metadata=False), "joined"),
     "split-after-indent": edited(lambda n: n.split(S, "return", copy_metadata=False), "joined"),
@@ -117,9 +135,9 @@ CELLS = {
     "answer-indented": edited(lambda n: n.write(E, WRONG).insert(E, cell(textwrap.indent(RIGHT, "    ")))),
     "merged-with-check": edited(lambda n: n.merge(E), "separated the check cell check-euclidean"),
     "merged-into-check": edited(lambda n: n.merge(E, into_next=True), "separated the check cell check-euclidean"),
-    "merged-into-demo": edited(lambda n: n.drop("text-6").merge("demo-5"), "separated a demo cell"),
-    "merged-into-text": edited(lambda n: n.merge("text-6"), "was run as code"),
-    "merged-with-text": edited(lambda n: n.merge("text-6", into_next=True), "separated a text cell"),
+    "merged-into-demo": edited(lambda n: n.move(E, "early-demo").merge("early-demo"), "separated a demo cell"),
+    "merged-into-text": edited(lambda n: n.merge("introduction"), "was run as code"),
+    "merged-with-text": edited(lambda n: n.merge("introduction", into_next=True), "separated a text cell"),
     "merged-answers": edited(lambda n: n.move(M, E).merge(E), "manhattan was missing"),
     "answer-as-markdown": edited(lambda n: n.change(E, cell_type="markdown"), "markdown cell"),
     "answer-as-raw": edited(lambda n: n.change(E, cell_type="raw"), "raw cell"),
@@ -129,15 +147,15 @@ CELLS = {
     "attempt-switched-off": edited(lambda n: n.copy(E, E, cell_type="raw", source=WRONG)),
     "check-deleted": edited(lambda n: n.drop("check-euclidean"), "check-euclidean was deleted"),
     "check-edited": edited(lambda n: n.write(E, WRONG).write("check-euclidean", "1"), "was edited", ["euclidean"]),
-    "check-moved": edited(lambda n: n.move("check-standardize", "text-0"), "moved"),
+    "check-moved": edited(lambda n: n.move("check-standardize", "title"), "moved"),
     "points-edited": edited(lambda n: n.nbgrader("check-euclidean", points=100), "given other points"),
-    "setup-deleted": edited(lambda n: n.drop("setup-1"), "setup was deleted"),
-    "setup-moved": edited(lambda n: n.move("setup-1", None), "moved"),
-    "setup-spoilt": edited(lambda n: n.append("setup-1", "np = None"), "setup was edited"),
-    "setup-as-markdown": edited(lambda n: n.change("setup-1", cell_type="markdown"), "setup was edited"),
-    "setup-with-import": edited(lambda n: n.write(E, WITH_MATH).append("setup-1", "import math"), "setup was edited"),
+    "setup-deleted": edited(lambda n: n.drop("setup"), "setup was deleted"),
+    "setup-moved": edited(lambda n: n.move("setup", None), "moved"),
+    "setup-spoilt": edited(lambda n: n.append("setup", "np = None"), "setup was edited"),
+    "setup-as-markdown": edited(lambda n: n.change("setup", cell_type="markdown"), "setup was edited"),
+    "setup-with-import": edited(lambda n: n.write(E, WITH_MATH).append("setup", "import math"), "setup was edited"),
     "setup-with-constant": edited(
-        lambda n: n.write(E, RIGHT.replace("** 2", "** TWO")).append("setup-1", "TWO = np.sqrt(4)"), "setup was edited"
+        lambda n: n.write(E, RIGHT.replace("** 2", "** TWO")).append("setup", "TWO = np.sqrt(4)"), "setup was edited"
     ),
     "metadata-gone": edited(Notebook.stripped, "lost their metadata"),
     "metadata-gone-demos-edited": edited(lambda n: demos_edited(n).stripped(), "lost their metadata"),
@@ -156,14 +174,16 @@ CELLS = {
 
 WRITTEN = {
     "written-in-new-cell": edited(lambda n: n.write(FIRST, PLACEHOLDER).insert(FIRST, cell(SENTENCE, "markdown"))),
-    "written-above": edited(lambda n: n.write(FIRST, PLACEHOLDER).insert("text-17", cell(SENTENCE, "raw")).stripped()),
-    "written-cell-replaced": edited(lambda n: n.drop(FIRST).insert("text-17", cell(SENTENCE, "markdown"))),
+    "written-above": edited(lambda n: n.write(FIRST, PLACEHOLDER).insert("question", cell(SENTENCE, "raw")).stripped()),
+    "written-cell-replaced": edited(lambda n: n.drop(FIRST).insert("question", cell(SENTENCE, "markdown"))),
     "written-as-code": edited(lambda n: n.change(FIRST, cell_type="code"), "gathered"),
     "written-in-code-cell": edited(lambda n: n.write(FIRST, PLACEHOLDER).insert(FIRST, cell(SENTENCE)), "gathered"),
     "written-as-comment": edited(lambda n: n.write(FIRST, "").insert(FIRST, cell(f"# {SENTENCE}")), "gathered"),
-    "written-below-question": edited(lambda n: n.write(FIRST, PLACEHOLDER).append("text-17", SENTENCE), "separated"),
+    "written-below-question": edited(lambda n: n.write(FIRST, PLACEHOLDER).append("question", SENTENCE), "separated"),
     "written-inside-question": edited(
-        lambda n: n.write(FIRST, PLACEHOLDER).replace("text-17", "never negative.", f"never negative. {SENTENCE}"),
+        lambda n: n.write(FIRST, PLACEHOLDER).write(
+            "question", n.source("question").replace("\n", f" {SENTENCE}\n", 1)
+        ),
         "gathered",
     ),
     "written-beside-import": edited(lambda n: n.write(E, WITH_MATH).insert(FIRST, cell("import math")).stripped()),

@@ -34,7 +34,7 @@ def graded_cells(room, student):
 def test_outcome_is_fair(room, results, student):
     result = results[student]
     CASES[student].assert_fair(result)
-    assert result["max_score"] == 17
+    assert result["max_score"] == results["undamaged"]["max_score"] > 0
     # Formgrader needs each of the teacher's cells exactly once.
     grade_ids = [sorted(name for name, _ in graded_cells(room, each) if name) for each in (student, "undamaged")]
     assert grade_ids[0] == grade_ids[1]

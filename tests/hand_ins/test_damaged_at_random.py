@@ -148,12 +148,12 @@ def test_function_split_at_any_line(sound, intake, copy_metadata):
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)
-@given(changes=st.lists(st.tuples(st.integers(0, 47), st.sampled_from(FIELDS), JSON), max_size=6), top=JSON)
+@given(changes=st.lists(st.tuples(st.integers(0, 200), st.sampled_from(FIELDS), JSON), max_size=6), top=JSON)
 def test_any_json_in_any_field(sound, intake, changes, top):
     data = copy.deepcopy(sound.data) | {"metadata": top, "nbformat": top, "nbformat_minor": top}
     for position, path, value in changes:
         *parents, key = path.split(".")
-        target = data["cells"][position]
+        target = data["cells"][position % len(data["cells"])]
         for parent in parents:
             target[parent] = target[parent] if isinstance(target.get(parent), dict) else {}
             target = target[parent]
@@ -188,14 +188,14 @@ HUGE = {
     "brackets": lambda n: [cell("def f():\n    " + "(" * 9000), cell("    -" * 1000 + "1")] * 100,
     "halves": lambda n: [cell("def f(:\n" + "    x = 1\n" * 40), cell("    x = 1")] * 950,
     "copies": lambda n: [each for each in n.cells if "grade_id" in str(each["metadata"])] * 120,
-    "near copies": lambda n: [cell(f"{i}{n.source('text-17')}", "markdown") for i in range(1900)],
+    "near copies": lambda n: [cell(f"{i}{n.source('question')}", "markdown") for i in range(1900)],
 }
 
 
 @pytest.mark.parametrize("kind", HUGE)
 def test_notebook_at_the_limits(sound, intake, kind):
     """Any step that is quadratic in these takes hours."""
-    notebook = Notebook(sound.data).drop("text-19", "demo-20").insert("text-17", *HUGE[kind](sound))
+    notebook = Notebook(sound.data).drop("other-text", "last-demo").insert("question", *HUGE[kind](sound))
     cells, _ = intake(notebook.saved())
     kept = [each.source for each in cells if each.role == "answer"]
     assert sorted(kept) == sorted(sound.source(f"answer-{name}") for name in FUNCTIONS)

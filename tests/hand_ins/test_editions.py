@@ -122,7 +122,7 @@ def test_no_edit_by_the_teacher_changes_what_is_read(lesson):
         for index, cell in enumerate(lesson)
         if index in near or cell.role == "locked" or (cell.role in ("answer", "check") and index < start)
     ]
-    for seed in range(300):
+    for seed in range(450):
         rng = random.Random(seed)
         editions = [first]
         for _ in range(rng.randint(1, 3)):
