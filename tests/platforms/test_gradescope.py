@@ -1,16 +1,25 @@
 """The Gradescope zip, unpacked and run in Gradescope's folder layout."""
 
 import json
+import os
 import shutil
 import stat
 import sys
+import tempfile
 import zipfile
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
+import without_landlock
 from support import ENVIRONMENT, run, scores
 
+from autograder.model.master import Master, MasterCell, MasterNotebook
+from autograder.model.notes import Audience, Cause, Note, NoteKind, Problem
+from autograder.model.verdict import ExerciseResult, TaskResult, Verdict
 from autograder.platforms.gradescope import run as on_gradescope
+from autograder.platforms.gradescope.report import report
+from autograder.platforms.gradescope.requirements import requirements
 
 NAME = "01-distances"
 LEAK = "def euclidean(a, b):\n    raise ValueError(f'leak{len(a)}leak {a}')"
@@ -27,8 +36,8 @@ class Machine:
         shutil.copytree(submission, root / "submission")
         self.environment = {**ENVIRONMENT, "AUTOGRADER_ROOT": str(root), "AUTOGRADER_PYTHON": sys.executable}
 
-    def grade(self):
-        self.log = run([self.root / "run_autograder"], self.root, env=self.environment)
+    def grade(self, prefix=()):
+        self.log = run([*prefix, self.root / "run_autograder"], self.root, env=self.environment)
         return self.results()
 
     def results(self):
@@ -36,7 +45,9 @@ class Machine:
 
 
 def marks(results):
-    return {test["name"]: test["score"] for test in results["tests"] if "score" in test}
+    """Of the functions."""
+    scored = [test for test in results["tests"] if "score" in test]
+    return {test["name"]: test["score"] for test in scored if not test["name"].startswith("task-")}
 
 
 def assert_not_graded(results, cause):
@@ -76,7 +87,7 @@ def mixed(machine):
 
 def test_same_marks_on_the_same_data(room, mixed, at_home):
     assert marks(mixed) == scores(at_home["mixed"])
-    assert 0 < mixed["score"] == at_home["mixed"]["score"]
+    assert 0 < mixed["score"] == pytest.approx(sum(test.get("score", 0) for test in mixed["tests"]))
     assert at_home["mixed"]["exercises"]["manhattan"]["message"] in mixed["tests"][-1]["output"]
     assert f"points to {sum(test.get('max_score', 0) for test in mixed['tests']):g}." in room.printed
 
@@ -94,7 +105,24 @@ def test_the_zip_is_private_and_holds_one_assignment_and_no_student(room):
     assert stat.S_IMODE(room.bundle.stat().st_mode) == 0o600
     with zipfile.ZipFile(room.bundle) as archive:
         assert not [name for name in archive.namelist() if "kmeans" in name or "submitted" in name]
-        assert f"numpy=={version('numpy')}" in archive.read("requirements.txt").decode().split()
+        assert not [name for name in archive.namelist() if name.endswith(".db")]
+        assert str(room.root).encode() not in archive.read("bundle.json")
+
+
+def test_the_zip_asks_for_this_python_and_only_what_grading_imports(room):
+    with zipfile.ZipFile(room.bundle) as archive:
+        assert archive.read("python-version").decode() == "{}.{}\n".format(*sys.version_info)
+        pins = dict(line.split("==") for line in archive.read("requirements.txt").decode().split())
+    assert pins == {name: version(name) for name in pins}
+    assert {"numpy", "pytest", "ipython", "msgspec", "psutil", "pyseccomp", "rapidfuzz"} <= set(pins)
+    assert not {"nbgrader", "jupyterlab", "nbconvert", "clevercsv", "clusterlab", "click"} & set(pins)
+
+
+def test_a_library_that_only_the_teacher_imports_is_installed_too():
+    cell = MasterCell("a", "code", "%matplotlib inline\nimport os, jinja2 as j\nfrom figures import plot", "")
+    master = Master("a", "", [MasterNotebook("a", {}, [cell])])
+    wanted = requirements(master, {"rules.py": b"def f():\n    from dateutil.parser import (\n parse)"}, {})
+    assert {f"{name}=={version(name)}" for name in ("jinja2", "python-dateutil")} <= set(wanted)
 
 
 @pytest.mark.parametrize("target", ["release/01-distances/a.zip", "source/01-distances/a.zip", "gradebook.db"])
@@ -113,7 +141,7 @@ def test_results_without_an_interpreter(machine):
 
 def test_results_when_the_carried_engine_is_broken(machine):
     broken = machine("right")
-    (broken.root / "source" / "engine" / "autograder" / "grading.py").write_text("raise SystemExit(3)")
+    (broken.root / "source" / "engine" / "autograder" / "judge" / "worker.py").write_text("raise SystemExit(3)")
     assert_not_graded(broken.grade(), "the grader stopped")
 
 
@@ -123,22 +151,112 @@ def test_results_without_a_submission_folder(machine):
     assert_not_graded(broken.grade(), "the grader had a fault")
 
 
-@pytest.fixture
-def no_landlock(monkeypatch):
-    def missing():
-        raise OSError("Function not implemented")
+def test_an_ordinary_user_without_landlock_is_refused(machine, monkeypatch, capsys):
+    monkeypatch.setattr("autograder.sandbox.lockdown.has_landlock", lambda: False)
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
+    old = machine("right")
+    on_gradescope.main(old.root)
+    assert_not_graded(old.results(), "sandbox")
+    assert "--no-sandbox" in capsys.readouterr().err
 
-    monkeypatch.setattr("py_landlock.get_abi_version", missing)
+
+@pytest.fixture(scope="module")
+def unguarded_bundle(room):
+    room.clusterlab("gradescope", NAME, "--no-sandbox", "--details", "visible", "-o", "open.zip")
+    return room.root / "open.zip"
 
 
 @pytest.mark.slow
-def test_the_teacher_can_do_without_the_sandbox(room, machine, at_home, no_landlock, capsys):
-    room.clusterlab("gradescope", NAME, "--no-sandbox", "--details", "visible", "-o", "open.zip")
-    old = machine("wrong", room.root / "open.zip")
-    on_gradescope.main(old.root)
-    assert marks(old.results()) == scores(at_home["wrong"])
-    assert old.results()["tests"][-1]["visibility"] == "visible"
-    assert "Sandbox: OFF" in capsys.readouterr().out
+def test_the_teacher_can_do_without_the_sandbox(machine, at_home, unguarded_bundle):
+    unguarded = machine("wrong", unguarded_bundle)
+    assert marks(unguarded.grade()) == scores(at_home["wrong"])
+    assert unguarded.results()["tests"][-1]["visibility"] == "visible"
+    assert "Sandbox: OFF" in unguarded.log.stdout
+
+
+HOSTILE = """
+import os
+def manhattan(a, b):
+    worked = []
+    for name, code in ATTEMPTS.items():
+        try:
+            exec(code)
+            worked.append(name)
+        except OSError:
+            pass
+    raise ValueError(f"worked: <{' '.join(worked)}>")
+"""
+ATTEMPTS = {
+    "seed": "assert SEED in open(ROOT + '/source/bundle.json').read()",
+    "reference": f"open(ROOT + '/source/course/solutions/{NAME}/reference.py').close()",
+    "metadata": "open(ROOT + '/submission_metadata.json').close()",
+    "read": "open(ROOT + '/results/results.json').close()",
+    "write": "open(ROOT + '/results/results.json', 'a').close()",
+    "create": "open(ROOT + '/results/forged.json', 'w').close()",
+    "move": "os.rename(ROOT + '/results', ROOT + '/mine'); os.rename(ROOT + '/mine', ROOT + '/results')",
+    "script": "open(ROOT + '/run_autograder', 'a').close()",
+}
+
+
+@pytest.mark.parametrize(
+    "lock",
+    [
+        pytest.param("Landlock", marks=pytest.mark.slow),
+        pytest.param("an unprivileged user", marks=pytest.mark.skipif(os.geteuid() != 0, reason="it is for root")),
+        pytest.param("OFF", marks=pytest.mark.slow),
+    ],
+)
+def test_a_hostile_submission_gets_neither_the_seed_nor_the_results(room, at_home, lock, request):
+    bundle = request.getfixturevalue("unguarded_bundle") if lock == "OFF" else room.bundle
+    # Not in pytest's folders, which are closed to other users already.
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        hosted = Machine(root, bundle, room.root / "submitted" / "right" / NAME)
+        known = f"ROOT, SEED, ATTEMPTS = {(folder, room.course.seed, ATTEMPTS)!r}"
+        (root / "submission" / f"{NAME}.ipynb").write_text(json.dumps(room.solved(NAME, manhattan=known + HOSTILE)))
+        (root / "submission_metadata.json").write_text(json.dumps({"users": []}))
+        (root / "results").mkdir()
+        for path in (root, root / "source", root / "results", root / "submission_metadata.json"):
+            path.chmod(0o777)
+        results = hosted.grade(without_landlock.PREFIX if lock == "an unprivileged user" else ())
+    assert f"Sandbox: {lock}" in hosted.log.stdout
+    assert f"worked: <{' '.join(ATTEMPTS) if lock == 'OFF' else ''}>" in results["tests"][-1]["output"]
+    assert marks(results) == scores(at_home["right"]) | {"manhattan": 0}
+
+
+def graded_cell(grade_id, source, points, *tags):
+    metadata = {"nbgrader": {"grade": True, "grade_id": grade_id, "points": points}, "tags": tags}
+    return MasterCell(grade_id, "code", source, source, metadata)
+
+
+CELLS = [graded_cell("check-f", 'check("f")', 3), graded_cell("task-k", "", 2, "personal")]
+SMALL = Master("a", "", [MasterNotebook("a", {}, CELLS)])
+
+
+def test_a_result_that_waits_is_not_her_mark_yet():
+    waits = Problem(Cause.MISSING_LIBRARY, "it imports leak_1_2_3")
+    notes = [Note(NoteKind.OTHER, "for staff", Audience.TEACHER)]
+    verdict = Verdict([ExerciseResult(notebook="a", cell="check-f", name="f", waits=waits)], notes)
+    results = report(verdict, SMALL, [], "after_due_date")
+    entry, details = results.pop("tests")
+    assert "not your mark yet" in entry["output"] and "score" not in entry
+    assert "not your mark yet: 3 of these points" in results["output"]
+    assert results["extra_data"]["status"] == "needs_attention"
+    assert "leak" in details["output"] and "leak" not in json.dumps([results, entry])
+    assert "for staff" not in json.dumps([results, entry, details])
+
+
+@pytest.mark.parametrize(
+    ("signed_as", "counts"),
+    [("gruber, anna", True), ("Ben Özdemir", True), ("a.g@example.org", True), ("Clara Maier", False), ("", False)],
+)
+def test_a_personal_task_counts_for_those_who_handed_it_in(signed_as, counts, tmp_path):
+    users = [{"id": 1, "name": "Anna Gruber", "email": "a.g@example.org"}, {"id": 2, "name": "Ben Özdemir"}]
+    (tmp_path / "metadata.json").write_text(json.dumps({"users": users}))
+    verdict = Verdict([TaskResult(notebook="a", cell="task-k", signed_as=signed_as, share=1)])
+    results = report(verdict, SMALL, on_gradescope._submitters(tmp_path / "metadata.json"), "visible")
+    assert results["output"].startswith("2 of 5" if counts else "0 of 5")
+    assert ("not your mark yet" in results["tests"][0]["output"]) != counts
 
 
 @pytest.mark.slow
@@ -150,12 +268,3 @@ def test_same_marks_for_each_kind(machine, at_home, student):
 @pytest.mark.slow
 def test_an_unreadable_submission_is_told_why(machine, at_home):
     assert_not_graded(machine("unreadable").grade(), at_home["unreadable"]["notes"][0])
-
-
-@pytest.mark.slow
-def test_a_submission_cannot_read_the_bundle(room, machine, at_home):
-    guarded = machine("reader")
-    notebook = guarded.root / "submission" / f"{NAME}.ipynb"
-    assert str(room.root) in notebook.read_text()
-    notebook.write_text(notebook.read_text().replace(str(room.root), str(guarded.root / "source" / "course")))
-    assert marks(guarded.grade()) == scores(at_home["right"])
