@@ -1,5 +1,6 @@
-"""Commands that take the course to JupyterLab and to Gradescope."""
+"""Commands that take the course to JupyterLab, Gradescope and Dask."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -46,3 +47,23 @@ def gradescope(assignment: str, output: Path | None, details: str, no_sandbox: b
     click.echo(f"Set the autograder's points to {points:g}.")
     if no_sandbox:
         click.echo("Without the sandbox, a submission can read both, and can write its own mark.")
+
+
+@click.command()
+@click.argument("host")
+@click.option("--port", type=click.IntRange(1, 65535), default=8786, show_default=True, metavar="N")
+@click.option("--renew", is_flag=True, help="Replace the key. A key lasts a year.")
+def dask(host: str, port: int, renew: bool) -> None:
+    """Set up grading on several machines, with the scheduler on HOST."""
+    from autograder.platforms import dask_tls
+
+    course = open_course()
+    course.private_folder()
+    key = dask_tls.key_file(course.root)
+    scheduler, worker, address = dask_tls.commands(key, host, port)
+    if renew or not key.exists():
+        dask_tls.write_key(key)
+    click.echo(f"The cluster's key is {key}")
+    click.echo("Whoever has it can read the solutions. Copy it to each machine with `scp -p`, and run beside it:")
+    click.echo(f"\nOn {host}:\n  {scheduler}\nOn each machine that grades:\n  {worker}")
+    click.echo(f"Then, in the course folder:\n  clusterlab grade ASSIGNMENT --scheduler {shlex.quote(address)}")

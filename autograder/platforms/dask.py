@@ -5,7 +5,6 @@ import platform
 import tempfile
 import threading
 from collections.abc import Iterable
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,8 @@ from autograder.judge.job import Graded, Job
 from autograder.judge.pool import GradedHandIns
 from autograder.judge.worker import JudgeProcess
 from autograder.model.errors import UserError
-from autograder.model.files import digest, files_under
+from autograder.model.files import digest
+from autograder.platforms import dask_tls, parcel
 from autograder.sandbox import scratch
 from autograder.sandbox.lockdown import require_sandbox
 
@@ -36,23 +36,18 @@ class Judges(distributed.WorkerPlugin):
         # One name for each course, so that the next run clears away what a killed one left on the workers.
         self.name = f"clusterlab-{digest(platform.node(), str(job.release), job.seed)}"
         self._job, self._version = job, version("clusterlab")
-        course = job.solutions.parents[1]
-        releases = {*files_under(job.release / job.master.name), *job.release.glob("*/*.ipynb")}
-        self._files = {path.relative_to(course): path.read_bytes() for path in job.check_files}
-        self._files |= {"release" / path.relative_to(job.release): path.read_bytes() for path in releases}
+        self._files = parcel.files_of(job)
+        # With the other releases, a judge can tell which assignment a stray notebook belongs to.
+        for path in job.release.glob("*/*.ipynb"):
+            self._files[f"release/{path.relative_to(job.release).as_posix()}"] = path.read_bytes()
 
     def setup(self, worker: Any) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="clusterlab-", dir=worker.local_directory))
         for name, content in self._files.items():
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self._folder / name).write_bytes(content)
-        self._job = replace(
-            self._job,
-            solutions=self._folder / "solutions" / self._job.master.name,
-            release=self._folder / "release",
-            secrets=[*self._job.secrets, Path(worker.local_directory)],
-            cache=self._folder / "fonts",
-        )
+        self._job = parcel.moved(self._job, self._folder, [*self._job.secrets, Path(worker.local_directory)])
+        self._workspace = Path(tempfile.mkdtemp(prefix="clusterlab-")).resolve()
         self._judges: dict[int, JudgeProcess] = {}
 
     def grade(self, hand_in: HandIn) -> Graded:
@@ -61,13 +56,14 @@ class Judges(distributed.WorkerPlugin):
         if threading.get_ident() not in self._judges:
             if self._job.sandbox:
                 require_sandbox()
-            self._judges[threading.get_ident()] = JudgeProcess(self._job, self._folder)
+            self._judges[threading.get_ident()] = JudgeProcess(self._job, self._workspace)
         return self._judges[threading.get_ident()].grade(hand_in)
 
     def teardown(self, worker: Any) -> None:
         for judge in self._judges.values():
             judge.close()
         scratch.remove(self._folder)
+        scratch.remove(self._workspace)
 
 
 def _grade(plugin: str, hand_in: HandIn) -> Graded:
@@ -76,13 +72,13 @@ def _grade(plugin: str, hand_in: HandIn) -> Graded:
 
 
 def grade_on_cluster(job: Job, hand_ins: Iterable[HandIn], address: str) -> GradedHandIns:
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS)
-    except (OSError, ValueError) as error:
-        raise UserError(f"No Dask scheduler answers at {address}: {error}") from None
+    """Yields each hand-in as it is finished. Nothing is sent to a cluster that strangers could reach."""
+    dask_tls.require_protected([address])
     judges = Judges(job)
-    with client:
+    with _connect(address, dask_tls.key_file(job.solutions.parents[1])) as client:
         _wait_for_a_worker(client, address)
+        # Without --host, a scheduler or a worker that answers on loopback listens on every interface.
+        dask_tls.require_protected(_listening_addresses(client))
         client.register_plugin(judges)
         waiting = iter(hand_ins)
         running: dict[Any, HandIn] = {}
@@ -107,8 +103,29 @@ def grade_on_cluster(job: Job, hand_ins: Iterable[HandIn], address: str) -> Grad
                 client.unregister_worker_plugin(judges.name)
 
 
+def _connect(address: str, key: Path) -> Any:
+    """Without a key of the course's own, Dask's configuration may name one."""
+    security, advice = distributed.Security(), ""
+    if address.startswith("tls://"):
+        if key.exists():
+            security = distributed.Security(require_encryption=True, tls_ca_file=str(key), tls_client_cert=str(key))
+        elif security.get_connection_args("client")["ssl_context"] is None:
+            raise UserError(f"This course has no key for {address}. {dask_tls.ADVICE}")
+        advice = " Does it have this course's key? A key lasts a year; `clusterlab dask HOST --renew` replaces it."
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, security=security)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UserError(f"No Dask scheduler answers at {address}: {error}.{advice}") from None
+
+
+def _listening_addresses(client: Any) -> list[str]:
+    own = client.run_on_scheduler(lambda dask_scheduler: [each.listen_address for each in dask_scheduler.listeners])
+    workers = client.run(lambda dask_worker: dask_worker.listen_address, on_error="ignore")
+    return [*own, *workers.values()]
+
+
 def _wait_for_a_worker(client: Any, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
     except TimeoutError:
-        raise UserError(f"The scheduler at {address} has no worker. Start one with `dask worker {address}`.") from None
+        raise UserError(f"The scheduler at {address} has no worker. Start one with `dask worker`.") from None
