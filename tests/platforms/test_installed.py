@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import sys
 import sysconfig
 import tempfile
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.slow
 
 NAME = "01-distances"
 NOBODY = 65534
+LIBRARIES = Path(sysconfig.get_path("purelib"))
 PROJECT = [".ci", ".gitignore", "autograder", "datasets", "release", "solutions", "source"]
 PROJECT += ["nbgrader_config.py", "pyproject.toml", "README.md"]
 
@@ -32,14 +34,14 @@ def manhattan(a, b):
 class Installation:
     """A new environment that borrows only the dependencies from the one that runs the tests."""
 
-    def __init__(self, folder, python, requirement):
+    def __init__(self, folder, python, requirement, libraries=LIBRARIES):
         self.folder, self.scripts = folder, folder / "venv" / "bin"
         self.options = {"env": {"PATH": os.defpath, "HOME": str(folder), "LANG": "C.UTF-8"}}
         self.options["env"] |= {k: v for k, v in os.environ.items() if k.startswith(("OPENBLAS_", "LD_LIBRARY"))}
         run([python, "-m", "venv", "--without-pip", "venv"], folder)
         (packages,) = (folder / "venv" / "lib").glob("*/site-packages")
         self.package = packages / "autograder"
-        (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib") + "\n")
+        (packages / "dependencies.pth").write_text(f"{libraries}\n")
         install = ["install", "--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed", requirement]
         self.run("python", "-m", "pip", "--no-cache-dir", *install)
         # Their own installation would have made these.
@@ -115,22 +117,35 @@ def test_an_installed_copy_runs_a_course(origin, wheel, repository, tmp_path):
     installed.assert_fair_marks(room)
     installed.run("clusterlab", "gradescope", NAME, "-o", "../bundle.zip", cwd=room.root)
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
-        assert "engine/autograder/term/grade.py" in bundle.namelist()
+        assert "engine/autograder/judge/judge.py" in bundle.namelist()
         assert "engine/autograder/course.zip" not in bundle.namelist()
 
 
-def open_to_all(path):
-    return all(folder.stat().st_mode & 0o001 for folder in Path(path).resolve().parents)
+def link_or_copy(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
+def open_to_all(folder, spare_place):
+    """The folder itself, or a copy if the way to it leads through one like root's home."""
+    folder = Path(folder).resolve()
+    if all(each.stat().st_mode & stat.S_IXOTH for each in (folder, *folder.parents)):
+        return folder
+    return shutil.copytree(folder, spare_place, symlinks=True, copy_function=link_or_copy)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="all other tests already run as an ordinary user")
 def test_an_ordinary_user_can_grade(wheel):
-    pythons = [sys.executable, f"/usr/bin/python3.{sys.version_info.minor}"]
-    python = next((each for each in pythons if os.path.exists(each) and open_to_all(each)), None)
-    if python is None or not open_to_all(pytest.__file__):
-        pytest.skip("other users cannot reach this Python or its packages")
     with tempfile.TemporaryDirectory() as folder:
-        installed = Installation(Path(folder), python, wheel)
+        # The environment's `python` is a link, and its way may lead through root's home even if its end does not.
+        interpreter = Path(sys.executable).resolve()
+        prefix = open_to_all(interpreter.parents[1], Path(folder, "python"))
+        libraries = open_to_all(LIBRARIES, Path(folder, "site-packages"))
+        installed = Installation(Path(folder), prefix / "bin" / interpreter.name, wheel, libraries)
+        # A Python that was moved no longer finds its own shared library.
+        installed.options["env"].setdefault("LD_LIBRARY_PATH", str(prefix / "lib"))
         os.chown(folder, NOBODY, NOBODY)
         installed.options |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
         room = installed.released_course()
