@@ -25,7 +25,7 @@ class BundleCourse(BuildHookInterface):
         ) as archive:
             for path in sorted(files):
                 relative = path.relative_to(root)
-                if not any(part.startswith((".", "__pycache__")) for part in relative.parts):
+                if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in relative.parts):
                     archive.write(path, relative)
         build_data["force_include"][str(self._folder / "course.zip")] = "autograder/course.zip"
 

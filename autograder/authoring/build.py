@@ -21,18 +21,17 @@ from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError, Valida
 from traitlets.utils.importstring import import_item
 
 from autograder.authoring import pictures
-from autograder.authoring.public import write_selfcheck
+from autograder.authoring.recordings import write_selfcheck_for
 from autograder.authoring.reference import exercise_names, reference_source
 from autograder.model.course import Course
 from autograder.model.errors import UserError
-from autograder.model.files import digest, files_under, replace_folder, write_atomically, write_if_changed
+from autograder.model.files import digest, files_under, replace_folder, write_atomically
 from autograder.model.master import Master, MasterCell, MasterNotebook, refuse_duplicate_masters
 from autograder.model.sources import (
     is_backup,
     lasting_metadata,
     named_datasets,
     read_notebook,
-    selfcheck_digest,
     source_digest,
 )
 from autograder.record.gradebook import Gradebook
@@ -68,8 +67,7 @@ def write_release(course: Course, name: str, folder: Path) -> Master:
         exported = reference_source(name, cells) if exercise_names(cells) else ""
         notebooks = [_generate(course, path, notebook, folder) for path, notebook in sources.items()]
         if exported:
-            write_if_changed(course.solutions / name / "reference.py", exported)
-            _write_selfcheck(course, name, folder / "selfcheck")
+            write_selfcheck_for(course, name, exported, folder / "selfcheck")
     except UserError, OSError:
         raise
     except Exception as error:
@@ -170,16 +168,6 @@ def _require_python(course: Course, path: Path, notebook: Any) -> None:
     language = notebook.metadata.get("kernelspec", {}).get("language", "python")
     if language != "python":
         raise UserError(f"{path.relative_to(course.root)} is a {language} notebook; clusterlab grades Python only.")
-
-
-def _write_selfcheck(course: Course, name: str, target: Path) -> None:
-    """Recording outputs is slow, so the last recording is kept, and not in `release/`, where it could be edited."""
-    recordings = course.private_folder() / "built" / name / "selfcheck"
-    current = recordings / selfcheck_digest(course, name)
-    write_selfcheck(course.solutions / name, target, current)
-    if not current.exists():
-        shutil.rmtree(recordings, ignore_errors=True)
-        shutil.copytree(target, recordings / "draft").rename(current)
 
 
 def _replace_release(course: Course, name: str, draft: Path) -> None:

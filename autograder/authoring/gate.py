@@ -24,7 +24,11 @@ def gated_release(course: Course, assignment: str, allow_failing: bool = False, 
         master = build(course, assignment)
         refuse_leaks(course, master, course.release / assignment)
         if not allow_failing:
-            _require_full_marks(course, master, sandbox and _has_sandbox())
+            try:
+                require_full_marks(course, master, sandbox)
+            except UserError as error:
+                advice = "Mend the solution or the check, or release it with --allow-failing."
+                raise UserError(f"{assignment} cannot go out, because {error} {advice}") from None
         return master
 
 
@@ -37,7 +41,9 @@ def _has_sandbox() -> bool:
     return True
 
 
-def _require_full_marks(course: Course, master: Master, sandbox: bool) -> None:
+def require_full_marks(course: Course, master: Master, sandbox: bool = True) -> None:
+    """Raises UserError unless the judge gives the built master's own solution every point. A pass is remembered."""
+    sandbox = sandbox and _has_sandbox()
     job = Job.of(course, master, sandbox)
     checks = digest_files([*files_under(job.solutions), *course.solutions.glob("*.py")])
     versions = [version(package) for package in ("clusterlab", "numpy", "scipy", "scikit-learn", "pandas")]
@@ -48,10 +54,7 @@ def _require_full_marks(course: Course, master: Master, sandbox: bool) -> None:
     faults = _faults(master, _judge_solution(course, job))
     if faults:
         more = f" The same goes for {len(faults) - 1} more." if len(faults) > 1 else ""
-        raise UserError(
-            f"{master.name} cannot go out, because its own solution does not earn full marks: "
-            f"{faults[0].rstrip('.: ')}.{more} Mend the solution or the check, or release it with --allow-failing."
-        )
+        raise UserError(f"its own solution does not earn full marks: {faults[0].rstrip('.: ')}.{more}")
     write_atomically(passed, tried)
 
 
