@@ -1,10 +1,11 @@
 """The pictures of the k-means lesson."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import permutations
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from sklearn import cluster, datasets, metrics
 
@@ -236,20 +237,22 @@ def against_species(penguins: np.ndarray, species: np.ndarray, found: dict[str, 
 
 
 def hard_cases() -> list[Case]:
-    """Simulated data that defeats k-means: a name, the points and their true groups."""
+    """Simulated, standardised data that defeats k-means: a name, the points and their true groups."""
     rng = np.random.default_rng(0)
     halves = np.repeat([0, 1], 100)
-    stretched = rng.normal(size=(200, 2)) * [3, 0.25] + np.outer(halves, [0, 2.5])
-    unequal = rng.normal(size=(200, 2)) * np.where(halves, 0.15, 1.5)[:, None] + np.outer(halves, [3.5, 0])
-    pair = rng.normal(scale=0.4, size=(200, 2)) + np.outer(halves, [3, 0])
-    outliers = np.vstack([pair, np.array([[17, 13], [18, 11.5], [19, 13.5]])])
+    # Slanted, because standardising would rescue stripes that run along an axis.
+    stretched = (rng.normal(size=(200, 2)) * [3, 0.25] + np.outer(halves, [0, 2.5])) @ [[1, 1], [-1, 1]]
+    unequal = rng.normal(size=(200, 2)) * np.where(halves, 0.15, 1.5)[:, None] + np.outer(halves, [2.5, 2.5])
+    pair = rng.normal(scale=0.4, size=(200, 2)) + np.outer(halves, [2, 2])
+    outliers = np.vstack([pair, np.array([[17, 16], [18, 14.5], [19, 16.5]])])
     moons, sides = datasets.make_moons(200, noise=0.06, random_state=0)
-    return [
+    cases = [
         ("Moons", moons, sides),
         ("Stretched", stretched, halves),
         ("Unequal spread", unequal, halves),
         ("Outliers", outliers, np.append(halves, [2, 2, 2])),
     ]
+    return [(name, (X - X.mean(axis=0)) / X.std(axis=0), truth) for name, X, truth in cases]
 
 
 def failures(cases: Sequence[Case], answers: Sequence[np.ndarray]) -> None:
@@ -257,7 +260,74 @@ def failures(cases: Sequence[Case], answers: Sequence[np.ndarray]) -> None:
     _, axes = plt.subplots(2, len(cases), figsize=(12, 5.8), layout="constrained")
     for (top, bottom), (name, X, truth), labels in zip(axes.T, cases, answers, strict=True):
         _draw(top, X, truth, None, name)
-        _draw(bottom, X, labels, None, "K-means with k = 2")
+        # Cluster numbers are arbitrary, so take the numbering whose colours match the top row best.
+        matched = max(labels, 1 - labels, key=lambda each: (each == truth).sum())
+        _draw(bottom, X, matched, None, "K-means with k = 2")
         for ax in (top, bottom):
             ax.set_adjustable("datalim")
+    plt.show()
+
+
+def ready_made_assign(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Stands in for your assign step."""
+    return metrics.pairwise_distances_argmin(X, centroids)
+
+
+def ready_made_update(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Stands in for your update step."""
+    return pd.DataFrame(X).groupby(labels).mean().combine_first(pd.DataFrame(centroids)).to_numpy()
+
+
+def one_step(assign: Callable, update: Callable, start: str, step: int) -> None:
+    """K-means after so many steps. Odd steps assign, and even steps update."""
+    X = six_groups()
+    rows = {"spread out": [0, 15, 30, 45, 60, 75], "two together": [15, 30, 31, 45, 60, 75], "in one corner": range(6)}
+    labels, centroids, title = None, X[list(rows[start])], "Step 0: the start"
+    for number in range(1, step + 1):
+        if number % 2:
+            labels = np.asarray(assign(X, centroids), dtype=int)
+        else:
+            centroids = np.asarray(update(X, labels, centroids))
+        total = X.size * metrics.mean_squared_error(X, centroids[labels])
+        title = f"Step {number}: {'assign' if number % 2 else 'update'}. Inertia {total:.0f}"
+    _, ax = plt.subplots(figsize=(6.4, 4.4))
+    _draw(ax, X, labels, centroids, title)
+    ax.set(xlim=(-3, 19), ylim=(-3, 13))
+
+
+def _star(ax: Axes, star: np.ndarray) -> None:
+    ax.scatter(*star, s=260, marker="*", color="gold", edgecolor="black", zorder=2.5)
+    ax.locator_params(nbins=12)
+    ax.grid(alpha=0.3)
+
+
+def star_groups(X: np.ndarray, star: np.ndarray) -> None:
+    """Your groups and your star, on a grid for reading coordinates."""
+    (ax,) = _panels(1, 6.5, 6)
+    _draw(ax, X, None, None, "Your five groups")
+    _star(ax, star)
+    plt.show()
+
+
+def where_it_ends(X: np.ndarray, star: np.ndarray, start: Sequence) -> None:
+    """Your start, and the clusters that k-means reaches from it."""
+    first = centroids = np.array(start, dtype=float)
+    for _ in range(30):
+        labels = ready_made_assign(X, centroids)
+        centroids = ready_made_update(X, labels, centroids)
+    left, right = _panels(2, 5.5, 5)
+    _draw(left, X, None, first, "Your start")
+    _draw(right, X, labels, centroids, f"The end: {len(set(labels))} clusters have points")
+    for ax in (left, right):
+        _star(ax, star)
+    plt.show()
+
+
+def bird_groups(birds: np.ndarray, rows: Sequence[int] = ()) -> None:
+    """Your birds, with a ring around the chosen rows."""
+    (ax,) = _panels(1, 6, 5)
+    _points(ax, birds, None)
+    chosen = birds[[int(row) for row in rows if 0 <= row < len(birds)]]
+    ax.scatter(chosen[:, 0], chosen[:, 1], s=110, facecolor="none", edgecolor=COLOURS[5], lw=2)
+    ax.set(title="Your birds", xlabel="bill length (mm)", ylabel="body mass (g)")
     plt.show()

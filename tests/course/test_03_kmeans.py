@@ -1,5 +1,6 @@
 """The references of 03-kmeans against SciPy and scikit-learn, and what its hidden checks rely on."""
 
+import runpy
 from collections import Counter
 from itertools import combinations, permutations
 from pathlib import Path
@@ -134,6 +135,14 @@ def test_no_round_of_a_hidden_run_has_a_tie_or_a_tiny_move(X, start):
 def test_the_long_chain_outlasts_the_default_limit():
     X, start = checks.chain(104)
     assert [(reference.kmeans(X, start, limit)[0] == 0).sum() for limit in (99, 100, 101)] == [100, 101, 102]
+
+
+def test_the_hard_cases_defeat_k_means_although_they_are_standardised():
+    for name, X, truth in runpy.run_path(FOLDER.parents[1] / "source/03-kmeans/figures.py")["hard_cases"]():
+        np.testing.assert_allclose(X.std(axis=0), 1)
+        for seed in range(3):
+            found = cluster.KMeans(2, n_init=10, random_state=seed).fit_predict(X)
+            assert metrics.adjusted_rand_score(truth, found) < 0.8, name
 
 
 def test_same_clustering_allows_renumbering_only():

@@ -111,7 +111,7 @@ def test_a_new_assignment_is_graded(scaffolded):
     points = {student: scores(result)["feature_ranges"] for student, result in results.items()}
     assert points == {"right": 2, "wrong": 0, "blank": 0}
     assert results["wrong"]["exercises"]["feature_ranges"]["mistake"] == "largest-only"
-    assert results["right"]["max_score"] == 4
+    assert results["right"]["max_score"] == 5
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,14 @@ import ast
 import json
 import re
 import shutil
+import tomllib
 
 import pytest
 from support import ROOT
+
+from autograder.authoring.hints import read_hints, verify_hints
+from autograder.authoring.pictures import alt_text
+from autograder.authoring.tasks import verify_tasks
 
 SIGNATURES = {
     "01-distances": [
@@ -96,6 +101,8 @@ ADVANCED = {"08-tsne", "09-mixtures-spectral"}
 GUIDE = ROOT / "docs" / "course.md"
 
 each_assignment = pytest.mark.parametrize("name", SIGNATURES)
+CONVERTED = [name for name in SIGNATURES if (ROOT / "solutions" / name / "tasks.py").exists()]
+each_converted = pytest.mark.parametrize("name", CONVERTED)
 
 
 def cells(name):
@@ -121,14 +128,28 @@ def exercises(name):
     return [signature.partition("(")[0] for signature in SIGNATURES[name]]
 
 
+def tasks(name):
+    """The cell that holds each personal task's points."""
+    personal = {key: cell for key, cell in graded(name, "code", "grade").items() if key.startswith("task-")}
+    return {key.removeprefix("task-"): cell for key, cell in personal.items()}
+
+
+def task_points(name):
+    return sum(cell["metadata"]["nbgrader"]["points"] for cell in tasks(name).values())
+
+
+def answer_cells(name):
+    return {key: cell for key, cell in graded(name, "code", "solution").items() if key not in tasks(name)}
+
+
 def test_the_course_has_62_exercises():
-    assert len({exercise for name in SIGNATURES for exercise in graded(name, "code", "solution")}) == 62
+    assert len({exercise for name in SIGNATURES for exercise in answer_cells(name)}) == 62
 
 
 @each_assignment
 def test_names_and_signatures_are_the_fixed_ones(name):
     found = {}
-    for grade_id, cell in graded(name, "code", "solution").items():
+    for grade_id, cell in answer_cells(name).items():
         [function] = ast.parse(cell["source"]).body
         for parameter in function.args.args:
             parameter.annotation = None
@@ -138,11 +159,12 @@ def test_names_and_signatures_are_the_fixed_ones(name):
 
 @each_assignment
 def test_each_exercise_has_a_numbered_task_and_a_check(name):
-    answers = list(graded(name, "code", "solution"))
-    tasks = re.findall(r"^### Exercise (\d+): `(\w+)`$", prose(name), re.MULTILINE)
-    assert tasks == [(str(number), answer) for number, answer in enumerate(answers, 1)]
+    answers = list(answer_cells(name))
+    headings = re.findall(r"^### Exercise (\d+): `(\w+)`$", prose(name), re.MULTILINE)
+    assert headings == [(str(number), answer) for number, answer in enumerate(answers, 1)]
     checks = {grade_id: cell["source"] for grade_id, cell in graded(name, "code", "grade").items()}
-    assert checks == {f"check-{answer}": f'check("{answer}")' for answer in answers}
+    expected = {f"check-{answer}": f'check("{answer}")' for answer in answers}
+    assert checks == expected | {f"task-{task}": f'check("{task}")' for task in tasks(name)}
 
 
 @each_assignment
@@ -160,9 +182,63 @@ def test_notebooks_open_alike(name):
         "By the end you can",
         "You need:",
         "Time:",
+        *(["Points:"] if name in CONVERTED else []),
     ]
-    assert f"{points(name, 'code')} for code and {points(name, 'markdown')} for written answers" in opening
-    assert how_to == cells("01-distances")[0]["source"].partition("**How to work**")[2] != ""
+    personal = f", {task_points(name)} for personal tasks" if name in CONVERTED else ""
+    code = points(name, "code") - task_points(name)
+    assert f"{code} for code{personal} and {points(name, 'markdown')} for written answers" in opening
+    if name in CONVERTED:
+        assert how_to == cells("03-kmeans")[0]["source"].partition("**How to work**")[2] != ""
+
+
+@each_converted
+def test_personal_tasks_are_sound_and_worth_a_quarter(name, pristine):
+    assert len(tasks(name)) >= 2
+    assert task_points(name) >= points(name, "code") / 4
+    assert [cell["source"] for cell in cells(name) if cell["id"] == "my-name"] == ['my_name = ""']
+    sound, faults = verify_tasks(pristine.course, name)
+    assert (len(sound), faults) == (len(tasks(name)), {})
+
+
+@each_converted
+def test_every_exercise_and_task_has_hints_and_says_so(name, pristine):
+    functions = {*exercises(name), *tasks(name)}
+    assert read_hints(ROOT / "solutions" / name).keys() == functions
+    assert verify_hints(pristine.course, name) == {}
+    assert {each for each in functions if f'hint("{each}")' in prose(name)} == functions
+
+
+@each_converted
+def test_the_release_shows_light_pictures_with_alt_text(name, pristine):
+    release = pristine.root / "release" / name / f"{name}.ipynb"
+    shown = {cell["id"]: json.dumps(cell.get("outputs")) for cell in json.loads(release.read_bytes())["cells"]}
+    own_data = re.findall(r"^(.*) = my_data\(", "\n".join(cell["source"] for cell in cells(name)), re.MULTILINE)
+    personal = set(re.findall(r"\w+", " ".join(own_data)))
+    for cell in cells(name):
+        draws = cell["cell_type"] == "code" and re.search(r"^ *(figures\.|explore\()", cell["source"], re.MULTILINE)
+        if draws and personal.isdisjoint(re.findall(r"\w+", cell["source"])):
+            assert len(alt_text(cell)) > 30 and "<img alt=" in shown[cell["id"]], cell["source"]
+    assert release.stat().st_size < 400_000
+    assert not (release.parent / "cell-pictures").exists()
+
+
+@each_converted
+def test_the_lesson_has_an_explorer_a_core_path_and_a_glossary(name):
+    explorers = [cell for cell in cells(name) if cell["metadata"].get("tags") == ["demo", "explore"]]
+    assert explorers and all("explore(" in cell["source"] for cell in explorers)
+    for part in ("**Think:**", "end of the core path", "## Glossary", "| Deutsch |", "## How to hand in"):
+        assert part in prose(name)
+    assert prose(name).count("<details>") == prose(name).count("</details>") > 2
+
+
+@each_converted
+def test_each_written_question_has_a_rubric(name):
+    rubric = tomllib.loads((ROOT / "solutions" / name / "rubric.toml").read_text(encoding="utf-8"))
+    assert rubric.keys() == graded(name, "markdown", "solution").keys()
+    for items in rubric.values():
+        assert items[0]["share"] == 1
+        assert len({item["id"] for item in items}) == len(items) <= 9
+        assert all(item.keys() == {"id", "text", "share"} and -1 <= item["share"] <= 1 for item in items)
 
 
 @each_assignment
@@ -209,13 +285,16 @@ def one_thread(monkeypatch):
 
 @pytest.mark.slow
 @each_assignment
-def test_master_runs_cleanly(name, tmp_path, one_thread):
-    folder = shutil.copytree(ROOT / "release" / name, tmp_path / name)
+def test_master_runs_cleanly(name, tmp_path, one_thread, pristine):
+    folder = shutil.copytree(pristine.root / "release" / name, tmp_path / name)
     for file in (f"{name}.ipynb", "figures.py"):
         shutil.copyfile(ROOT / "source" / name / file, folder / file)
+    master = folder / f"{name}.ipynb"
+    master.write_bytes(master.read_bytes().replace(rb"my_name = \"\"", rb"my_name = \"Ada\""))
     ran = run_all(folder, name)
     printed = "".join(text for _, text in ran)
-    assert re.findall(r"✓ `(\w+)` passes", printed) == list(graded(name, "code", "solution"))
+    assert re.findall(r"✓ `(\w+)` passes", printed) == exercises(name)
+    assert re.findall(r"✓ `(\w+)` has the right form", printed) == list(tasks(name))
     assert "waits for" not in printed
     for cell, _ in ran:
         if re.search(r"^ *figures\.", cell.source, re.MULTILINE):
@@ -224,8 +303,8 @@ def test_master_runs_cleanly(name, tmp_path, one_thread):
 
 @pytest.mark.slow
 @each_assignment
-def test_unanswered_release_runs_alone_and_says_what_it_waits_for(name, tmp_path, one_thread):
-    folder = shutil.copytree(ROOT / "release" / name, tmp_path / name)
+def test_unanswered_release_runs_alone_and_says_what_it_waits_for(name, tmp_path, one_thread, pristine):
+    folder = shutil.copytree(pristine.root / "release" / name, tmp_path / name)
     *ran, (_, modules) = run_all(folder, name, "import sys; print(*sys.modules)")
     assert "selfcheck" in modules.split()
     assert "autograder" not in modules.split()
@@ -234,5 +313,5 @@ def test_unanswered_release_runs_alone_and_says_what_it_waits_for(name, tmp_path
     assert waiting
     for call, text in waiting:
         needed = re.findall(r"\w+", call)
-        assert set(needed) <= set(exercises(name))
+        assert set(needed) <= {*exercises(name), *tasks(name)}
         assert f"waits for {', '.join(f'`{each}`' for each in needed)}." in text
