@@ -14,6 +14,7 @@ from autograder.authoring.hints import read_hints
 from autograder.checks import Answer
 from autograder.checks.loading import Solutions
 from autograder.checks.tasks import Tasks
+from autograder.judge.attempts import allowed_twins
 from autograder.judge.explain import wrong_axis
 from autograder.judge.local import limited_call, seed_global_generators
 from autograder.model.errors import UserError
@@ -75,7 +76,7 @@ def record(solutions: Solutions, name: str) -> dict[str, Any]:
 
     def recorded(mistake: Answer) -> dict[str, Any]:
         calls = [run(mistake.function, args) for args in exercise.examples]
-        reports = [{"error": each.error} if each.error else {"value": plain.encode(each.value)} for each in calls]
+        reports = [_report(each) for each in calls]
         return {"id": mistake.mistake, "hint": mistake.hint, "reports": reports}
 
     mistakes = [each for each in solutions.mistakes if each.exercise == name] + wrong_axis(name, reference)
@@ -84,9 +85,16 @@ def record(solutions: Solutions, name: str) -> dict[str, Any]:
         "same": _address(exercise.same, name),
         "repeat": exercise.repeat,
         "ready_made": list(exercise.ready_made),
+        "allowed": allowed_twins(solutions, name),
         "examples": examples,
         "mistakes": [recorded(each) for each in mistakes],
     }
+
+
+def _report(made: Call) -> dict[str, Any]:
+    if made.error:
+        return {"error": made.error, "detail": made.detail}
+    return {"value": plain.encode(made.value)}
 
 
 def _address(same: Any, name: str) -> list[Any]:

@@ -82,7 +82,7 @@ def try_task(tasks: Tasks, task: str, solver: Callable[..., Any]) -> str:
     average = float(np.mean(earned))
     if average > MOST_FOR_A_COPY:
         raise _Fault(f"A classmate's answer earns {average:.0%} of the points. Let the data differ more.")
-    luckiest = max(copied(author, len(NAMES) - 1) for author in np.argsort(earned)[-FINALISTS:])
+    luckiest = max(copied(int(author), len(NAMES) - 1) for author in np.argsort(earned)[-FINALISTS:])
     if luckiest > MOST_FOR_ONE_ANSWER:
         raise _Fault(f"One answer earns {luckiest:.0%} of the points of all names. Let the data differ more.")
     return (

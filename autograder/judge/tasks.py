@@ -8,13 +8,14 @@ from typing import Any
 from autograder.checks.loading import Solutions
 from autograder.checks.tasks import Tasks
 from autograder.intake.repair import GradedCell
-from autograder.judge.local import cpu_limit
-from autograder.judge.marker import Answers
-from autograder.judge.stand_in import StandIn
+from autograder.judge.attempts import Answers
+from autograder.judge.stand_in import ModelAnswer
 from autograder.model.errors import GraderFault
 from autograder.model.master import TASK_PREFIX, MasterNotebook
 from autograder.model.notes import Cause, Problem
 from autograder.model.verdict import TaskResult
+from autograder.sandbox.cpu import cpu_limit
+from autograder.sandbox.stand_ins import Form
 from autograder.selfcheck.calling import Call, printable
 from autograder.selfcheck.diagnose import describe_failure, not_attempted
 from autograder.selfcheck.personal import DATA_MODULE, NAME_VARIABLE, spelling
@@ -65,7 +66,10 @@ def _names(cells: list[GradedCell]) -> list[str]:
 class TaskMarker:
     def __init__(self, solutions: Solutions) -> None:
         self._tasks = Tasks(solutions.folder)
-        self._stand_ins = {name: StandIn(getattr(solutions.reference, name)) for name in solutions.names}
+        self._models = {
+            name: ModelAnswer(name, getattr(solutions.reference, name), solutions.exercise(name).examples)
+            for name in solutions.names
+        }
 
     def mark_all(self, cells: list[GradedCell], answers: Answers, faulty: list[str]) -> list[TaskResult]:
         """`faulty` are the exercises below full marks. The reference stands in for them."""
@@ -84,12 +88,12 @@ class TaskMarker:
             data = self._tasks.data(task, name)
         except Exception as error:
             return self._fault(task, name, error)
-        used = [each for each in answers.names(task).calls if each in self._stand_ins]
+        used = [each for each in answers.names(task).calls if each in self._models]
         replaced = [each for each in used if each in faulty]
         attempts = []
         # As for exercises: a right helper can be in the way, and a wrong one can be what her code relies on.
         for stand_ins in dict.fromkeys([tuple(replaced), tuple(used), ()]):
-            answers.begin({each: self._stand_ins[each] for each in stand_ins})
+            answers.begin([self._models[each].stand_in(Form.REFERENCE) for each in stand_ins])
             made = answers.call(task, data, 0)
             attempts.append(self._result(task, name, made, data))
             if attempts[-1].share == 1 or attempts[-1].waits or made.fatal:
@@ -97,7 +101,7 @@ class TaskMarker:
         return max(attempts, key=lambda attempt: attempt.share)
 
     def _result(self, task: str, name: str, made: Call, data: tuple[Any, ...]) -> TaskResult:
-        if not_attempted(task, made) or made.error == "Missing":
+        if not_attempted(task, made):
             return TaskResult(signed_as=name, attempted=False, message=describe_failure(task, made))
         if not name:
             return TaskResult(waits=_NO_NAME)

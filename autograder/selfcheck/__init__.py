@@ -16,8 +16,9 @@ from typing import Any
 from .calling import call
 from .compare import Mismatch
 from .diagnose import describe_failure, not_attempted
-from .examples import Verdict, comparison, try_examples
+from .examples import NotPassed, Verdict, check_exercise
 from .explorer import explore
+from .lesson_cells import adapt, expected_form
 from .personal import DATA_MODULE, NAME_VARIABLE, Form, as_arguments, make_data, spelling
 from .show import show
 
@@ -33,7 +34,7 @@ def check(name: str) -> None:
     verdict = _verdict(name, sys._getframe(1).f_globals)
     # nbgrader's Validate button notices only errors.
     if not verdict.passed and os.environ.get("NBGRADER_EXECUTION"):
-        raise AssertionError(verdict.text)
+        raise NotPassed(verdict.text)
     print(verdict.text)
 
 
@@ -43,7 +44,9 @@ def ready(*names: str) -> bool:
     waiting = [f"`{name}`" for name in names if not _verdict(name, namespace).passed]
     if waiting:
         print(f"○ This cell waits for {', '.join(waiting)}. Run it again when the check passes.")
-    return not waiting
+        return False
+    adapt([name for name in names if name in _records()], sys._getframe(1), _records())
+    return True
 
 
 def hint(name: str) -> None:
@@ -67,7 +70,8 @@ def mine(name: str, otherwise: Callable[..., Any]) -> Callable[..., Any]:
     namespace = sys._getframe(1).f_globals
     if _verdict(name, namespace).passed:
         print(f"This uses your `{name}`.")
-        return namespace[name]
+        function, convert = namespace[name], expected_form(_records()[name])
+        return lambda *args, **kwargs: convert(function(*args, **kwargs))
     print(f"This uses a ready-made `{name}`. Run the cell again when yours passes its check.")
     return otherwise
 
@@ -121,4 +125,4 @@ def _verdict(name: str, namespace: dict[str, Any]) -> Verdict:
         return _try_task(name, namespace)
     if name not in _records():
         return Verdict(False, f"✗ This assignment has no exercise `{name}`. It has: {', '.join(_records())}.")
-    return try_examples(name, namespace, _records()[name], comparison(_records()[name]))
+    return check_exercise(name, namespace, _records())

@@ -17,7 +17,7 @@ def test_pictures_show_on_opening_and_a_slider_moves_the_explorer(new_classroom,
     (room.root / "release" / KMEANS / "short.ipynb").write_text(json.dumps(notebook))
     with running_lab(room) as lab:
         page = lab.page(browser)
-        page.goto(f"{lab.url}/lab/tree/release/{KMEANS}/short.ipynb")
+        page.goto(f"{lab.url}/lab/tree/release/{KMEANS}/short.ipynb?token={lab.token}")
         stored = page.get_by_alt_text("Six groups with six centroids")
         stored.wait_for()
         assert stored.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
