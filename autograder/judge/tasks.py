@@ -8,12 +8,12 @@ from typing import Any
 from autograder.checks.loading import Solutions
 from autograder.checks.tasks import Tasks
 from autograder.intake.repair import GradedCell
-from autograder.judge.attempts import Answers
-from autograder.judge.stand_in import ModelAnswer
+from autograder.judge.stand_in import model_answers
 from autograder.model.errors import GraderFault
 from autograder.model.master import TASK_PREFIX, MasterNotebook
 from autograder.model.notes import Cause, Problem
 from autograder.model.verdict import TaskResult
+from autograder.sandbox.calls import NotebookAnswers
 from autograder.sandbox.cpu import cpu_limit
 from autograder.sandbox.stand_ins import Form
 from autograder.selfcheck.calling import Call, printable
@@ -66,12 +66,9 @@ def _names(cells: list[GradedCell]) -> list[str]:
 class TaskMarker:
     def __init__(self, solutions: Solutions) -> None:
         self._tasks = Tasks(solutions.folder)
-        self._models = {
-            name: ModelAnswer(name, getattr(solutions.reference, name), solutions.exercise(name).examples)
-            for name in solutions.names
-        }
+        self._models = model_answers(solutions)
 
-    def mark_all(self, cells: list[GradedCell], answers: Answers, faulty: list[str]) -> list[TaskResult]:
+    def mark_all(self, cells: list[GradedCell], answers: NotebookAnswers, faulty: list[str]) -> list[TaskResult]:
         """`faulty` are the exercises below full marks. The reference stands in for them."""
         code = {cell.master.grade_id: cell.source for cell in cells if cell.master and cell.role == "answer"}
         marks = []
@@ -83,20 +80,19 @@ class TaskMarker:
                 marks.append(mark)
         return marks
 
-    def _mark(self, task: str, name: str, answers: Answers, faulty: list[str]) -> TaskResult:
+    def _mark(self, task: str, name: str, answers: NotebookAnswers, faulty: list[str]) -> TaskResult:
         try:
             data = self._tasks.data(task, name)
         except Exception as error:
             return self._fault(task, name, error)
         used = [each for each in answers.names(task).calls if each in self._models]
-        replaced = [each for each in used if each in faulty]
         attempts = []
         # As for exercises: a right helper can be in the way, and a wrong one can be what her code relies on.
-        for stand_ins in dict.fromkeys([tuple(replaced), tuple(used), ()]):
-            answers.begin([self._models[each].stand_in(Form.REFERENCE) for each in stand_ins])
+        for helpers, form in [(faulty, Form.OWN), (used, Form.REFERENCE), ([], Form.OWN)]:
+            answers.begin([self._models[each].stand_in(form, answers.calls_so_far(each)) for each in helpers])
             made = answers.call(task, data, 0)
             attempts.append(self._result(task, name, made, data))
-            if attempts[-1].share == 1 or attempts[-1].waits or made.fatal:
+            if attempts[-1].share == 1 or attempts[-1].waits or made.fatal or not used:
                 break
         return max(attempts, key=lambda attempt: attempt.share)
 
