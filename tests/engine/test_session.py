@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, lost
 
 from autograder.checks.fixtures import Seat
 from autograder.checks.loading import load_module
@@ -70,3 +70,17 @@ def test_checks_that_cannot_be_imported_are_a_fault(tmp_path):
 def test_one_file_imports_the_private_package():
     users = [file for file in (ROOT / "autograder").rglob("*.py") if re.search(r"\b_pytest\b", file.read_text())]
     assert users == [ROOT / "autograder/judge/session.py"]
+
+
+@pytest.mark.slow
+def test_a_course_in_an_awkward_folder(pristine, tmp_path):
+    name = "01-distances"
+    room = pristine.copy(tmp_path / AWKWARD, name)
+    # A changed master is built again, in that folder.
+    master = room.root / "source" / name / f"{name}.ipynb"
+    master.write_text(master.read_text().replace("distance ", "distance  ", 1))
+    room.clusterlab("release", name)
+    room.hand_in("anna", name, room.solved(name, manhattan="def manhattan(a, b):\n    return -1.0"))
+    assert lost(room.grade(name)["anna"]) == {"manhattan"}
+    assert room.page("anna", name).exists()
+    room.clusterlab("verify", name, "--seeds", "1")
