@@ -35,14 +35,15 @@ def lab(port: int | None, no_browser: bool) -> None:
     help="When students see the inputs of the checks that they failed.",
 )
 @click.option("--no-sandbox", is_flag=True, help="Run students' code unprotected: it can read the solutions and seed.")
-def gradescope(assignment: str, output: Path | None, details: str, no_sandbox: bool) -> None:
+@click.option("--allow-failing", is_flag=True, help="Build it although the master's solution loses points.")
+def gradescope(assignment: str, output: Path | None, details: str, no_sandbox: bool, allow_failing: bool) -> None:
     """Build the autograder zip for Gradescope."""
     from autograder.platforms.gradescope.bundle import write_bundle
 
     course = open_course()
     assignment = course.assignment(assignment)
     output = output or course.outbox / f"{assignment}-gradescope.zip"
-    points = write_bundle(course, assignment, output, not no_sandbox, details)
+    points = write_bundle(course, assignment, output, not no_sandbox, details, allow_failing)
     click.echo(f"Wrote {output}. It holds the solutions and the seed: upload it to Gradescope only.")
     click.echo(f"Set the autograder's points to {points:g}.")
     if no_sandbox:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import stat
 import sys
@@ -89,7 +90,8 @@ def test_same_marks_on_the_same_data(room, mixed, at_home):
     assert marks(mixed) == scores(at_home["mixed"])
     assert 0 < mixed["score"] == pytest.approx(sum(test.get("score", 0) for test in mixed["tests"]))
     assert at_home["mixed"]["exercises"]["manhattan"]["message"] in mixed["tests"][-1]["output"]
-    assert f"points to {sum(test.get('max_score', 0) for test in mixed['tests']):g}." in room.printed
+    possible = re.search(r"points to ([\d.]+)\.\n", room.printed)[1]
+    assert mixed["output"].startswith(f"{mixed['score']:g} of {possible} automatic points.")
 
 
 def test_hidden_inputs_wait_for_the_deadline(mixed):
@@ -131,6 +133,17 @@ def test_an_unsafe_target_is_refused(room, target):
     before = path.exists() and path.read_bytes()
     assert len(room.clusterlab("gradescope", NAME, "-o", target, ok=False).stderr.splitlines()) == 1
     assert (path.exists() and path.read_bytes()) == before
+
+
+@pytest.mark.slow
+def test_no_zip_is_built_while_the_masters_solution_fails(new_classroom):
+    room = new_classroom(NAME)
+    with (room.root / "solutions" / NAME / "test_checks.py").open("a") as checks:
+        checks.write("\n\ndef test_manhattan_never_passes(student):\n    assert False\n")
+    assert "--allow-failing" in room.clusterlab("gradescope", NAME, "-o", "a.zip", ok=False).stderr
+    assert not (room.root / "a.zip").exists()
+    room.clusterlab("gradescope", NAME, "-o", "a.zip", "--allow-failing")
+    assert (room.root / "a.zip").exists()
 
 
 def test_results_without_an_interpreter(machine):

@@ -8,7 +8,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from autograder.authoring.current import ensure_built
+from autograder.authoring.gate import gated_release
 from autograder.judge.job import Job
 from autograder.model.course import Course
 from autograder.model.errors import UserError
@@ -22,11 +22,13 @@ SCRIPTS = ("setup.sh", "run_autograder")
 _HERE = Path(__file__).resolve().parent
 
 
-def write_bundle(course: Course, assignment: str, target: Path, sandbox: bool, details: str) -> float:
+def write_bundle(
+    course: Course, assignment: str, target: Path, sandbox: bool, details: str, allow_failing: bool
+) -> float:
     """Returns the points that the autograder can give."""
     _check_target(course, target)
     with course.locked():
-        master = ensure_built(course, assignment)
+        master = gated_release(course, assignment, allow_failing, sandbox)
         job = Job.of(course, master, sandbox)
         course_files = parcel.files_of(job)
     engine_files = _engine_files()
