@@ -20,6 +20,7 @@ test-slow: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy autograder benchmarks/*.py datasets/*.py .ci/*.py nbgrader_config.py
 	for name in $$(ls source); do \
 		$(BIN)/mypy $$(ls solutions/$$name/*.py source/$$name/*.py | grep -v /test_) || exit 1; \

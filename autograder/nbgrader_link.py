@@ -17,6 +17,6 @@ def connect(c: Config, folder: Path) -> None:
     c.Autograde.autograde_preprocessors = [ENGINE]
     # clusterlab reads this file too, and starts far sooner without nbgrader.
     if "nbgrader" in sys.modules:
-        from autograder.nbgrader_plugin import install
+        from autograder.platforms.nbgrader.handover import install
 
         install(root)

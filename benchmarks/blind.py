@@ -23,13 +23,11 @@ def grade_answers(course: Course, file: Path) -> list[dict[str, Any]]:
     students = {f"{file.parent.name}-{number}": answer for number, answer in enumerate(answers, 1)}
     for student, answer in students.items():
         hand_in(course, assignment, student, model | {answer["exercise"]: answer["code"]})
-    standings = grading.grade(course, assignment, grading.Options()).standings
+    standings = grading.grade(course, assignment, grading.Options()).standings.everyone
     for student, answer in students.items():
-        result = standings[student].as_json()
-        mark = next(line.mark for line in standings[student].lines if line.mark.name == answer["exercise"])
-        answer.update(
-            id=f"{assignment}/{student}", status=result["status"], full=mark.score == mark.max_score, mark=mark
-        )
+        line = next(line for line in standings[student].lines if line.part.name == answer["exercise"])
+        status = "graded" if standings[student].has_score else "needs attention"
+        answer.update(id=f"{assignment}/{student}", status=status, full=line.score == line.points, mark=line.result)
     return list(students.values())
 
 

@@ -9,7 +9,7 @@ import sysconfig
 import time
 from pathlib import Path
 
-from autograder.authoring.simulate import answered, model_answers
+from autograder.authoring.simulate import MODEL_NAME, answered, model_answers
 from autograder.model.course import Course
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -71,7 +71,11 @@ class Classroom:
     def hand_in(self, student, assignment, content, name=None):
         path = self.root / "submitted" / student / assignment / (name or f"{assignment}.ipynb")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content, indent=1).encode())
+        if not isinstance(content, bytes):
+            # Her own name, for the personal tasks. It stands in a Python string inside JSON.
+            signed = json.dumps(json.dumps(student, ensure_ascii=False)[1:-1])[1:-1]
+            content = json.dumps(content, indent=1).replace(MODEL_NAME, signed).encode()
+        path.write_bytes(content)
         return path
 
     def page(self, student, assignment):

@@ -1,15 +1,14 @@
-"""Commands about the class and its deadlines."""
+"""Commands about the class, and where it stands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from autograder.commands.common import open_course
-from autograder.model.errors import UserError
+from autograder.commands.common import class_option, open_course
 
 if TYPE_CHECKING:
-    from autograder.record.standing import Standing, Student
+    from autograder.record.gradebook import Gradebook
 
 
 @click.command()
@@ -17,109 +16,103 @@ if TYPE_CHECKING:
 def students(file: Path | None) -> None:
     """Read a class list from a CSV file, or show the class."""
     from autograder.commands.display import say, show_table
-    from autograder.lms.class_list import enrol, read_class_list
-    from autograder.lms.identify import open_roster
     from autograder.record.gradebook import Gradebook
+    from autograder.term.students import import_class_list
 
     course = open_course()
-    with course.locked(), Gradebook(course) as gradebook:
-        before = gradebook.students()
-        listed = enrol(open_roster(course, gradebook), read_class_list(file)) if file else list(before.values())
-        gradebook.save_students(listed)
-    show_table(
-        ["ID", "First name", "Last name", "E-mail"], ([s.id, s.first_name, s.last_name, s.email] for s in listed)
-    )
-    say(f"{len(listed)} listed" + (f", {sum(each.id not in before for each in listed)} of them new." if file else "."))
+    if file:
+        listed, new = import_class_list(course, file)
+    else:
+        with Gradebook(course) as gradebook:
+            listed = list(gradebook.students().values())
+    rows = ([each.id, each.first_name, each.last_name, each.email, each.class_name] for each in listed)
+    show_table(["ID", "First name", "Last name", "E-mail", "Class"], rows)
+    say(f"{len(listed)} listed" + (f", {new} of them new." if file else "."))
+
+
+@click.command()
+@click.argument("student")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def remove(student: str, yes: bool) -> None:
+    """Remove a student with all her work and marks, for good."""
+    from autograder.commands.display import plain_text, say
+    from autograder.record.gradebook import Gradebook
+    from autograder.term.forget import forget_student
+    from autograder.term.students import find_student
+
+    course = open_course()
+    with Gradebook(course) as gradebook:
+        chosen = find_student(gradebook, student)
+    if not yes:
+        click.confirm(
+            plain_text(f"Delete all hand-ins and marks of {chosen.label}? This cannot be undone."), abort=True
+        )
+    forget_student(course, chosen.id)
+    say(f"Removed {chosen.label}. Tables that you exported, downloads and your own backups still name her.")
 
 
 @click.command()
 @click.argument("assignment", required=False)
-def status(assignment: str | None) -> None:
+@class_option
+def status(assignment: str | None, class_name: str) -> None:
     """Show what is handed in, graded and still to do."""
-    from autograder.commands.display import say, show_table
-    from autograder.lms import overview
     from autograder.record.gradebook import Gradebook
+    from autograder.term.students import find_class
 
     course = open_course()
-    with course.locked(), Gradebook(course) as gradebook:
+    with Gradebook(course) as gradebook:
+        class_name = find_class(gradebook, class_name)
         if assignment is None:
-            return show_table(*overview.of_term(course, gradebook))
-        header, rows, lines = overview.of_assignment(course, gradebook, course.assignment(assignment))
+            _show_term(gradebook, class_name)
+        else:
+            _show_assignment(gradebook, course.assignment(assignment), class_name)
+
+
+def _show_term(gradebook: Gradebook, class_name: str) -> None:
+    from autograder.commands.display import show_table
+    from autograder.model.dates import shown
+    from autograder.term.overview import progress_of
+    from autograder.term.standings import read_standings
+
+    rows = []
+    for name in gradebook.course.assignments():
+        each = progress_of(read_standings(gradebook, name, class_name), class_name)
+        counts = (each.final, each.to_grade, each.to_mark, each.attention, each.missing)
+        deadline = shown(each.due, gradebook.course.settings.zone)
+        rows.append([name, "yes" if each.released else "", deadline, *(str(count or "") for count in counts)])
+    show_table(["Assignment", "Out", "Due", "Final", "To grade", "To mark", "Attention", "Missing"], rows)
+
+
+def _show_assignment(gradebook: Gradebook, assignment: str, class_name: str) -> None:
+    from autograder.commands.display import say, score_text, show_table
+    from autograder.model.dates import shown
+    from autograder.pages.states import choice_text, hold_text, points, remedies
+    from autograder.term.standings import read_standings
+
+    standings, zone = read_standings(gradebook, assignment, class_name), gradebook.course.settings.zone
+    rows = []
+    for each in standings.everyone.values():
+        if each.counted or each.stale or each.excused:
+            late = "late" if each.counted and not each.counted.on_time else ""
+            late += f", -{points(each.late_penalty)}" if each.late_penalty else ""
+            state = "; ".join(filter(None, [hold_text(each), late, choice_text(each)]))
+            rows.append([each.student.label, shown(each.handed_in, zone), score_text(each), state])
     if rows:
-        show_table(header, rows)
-    for line in lines:
-        say(line)
+        show_table(["Student", "Handed in", "Score", "State"], rows)
 
-
-@click.command()
-@click.argument("assignment")
-@click.argument("when")
-def due(assignment: str, when: str) -> None:
-    """Set or move a deadline; 'none' removes it."""
-    from autograder.authoring.current import ensure_built
-    from autograder.lms.dates import read_deadline, shown
-    from autograder.record.gradebook import Gradebook
-
-    course = open_course()
-    assignment, zone = course.assignment(assignment), course.settings.zone
-    deadline = None if when.lower() == "none" else read_deadline(when, zone)
-    with course.locked(), Gradebook(course) as gradebook:
-        if not gradebook.has_assignment(assignment):
-            gradebook.sync_assignment(ensure_built(course, assignment))
-        before = gradebook.standings(assignment)
-        gradebook.move_deadline(assignment, deadline)
-        _show_changes(before, gradebook.standings(assignment))
-    click.echo(f"{assignment} is due {shown(deadline, zone)}." if deadline else f"{assignment} has no deadline.")
-
-
-@click.command()
-@click.argument("assignment")
-@click.argument("student")
-@click.argument("when")
-def extend(assignment: str, student: str, when: str) -> None:
-    """Give one student a later deadline; 'none' takes it back."""
-    from autograder.commands.display import say
-    from autograder.lms.dates import read_deadline, shown
-    from autograder.lms.identify import open_roster
-    from autograder.record.gradebook import Gradebook
-
-    course = open_course()
-    assignment, zone = course.assignment(assignment), course.settings.zone
-    with course.locked(), Gradebook(course) as gradebook:
-        deadline = gradebook.due(assignment)
-        if deadline is None:
-            raise UserError(f"{assignment} has no deadline to extend. Set one with `clusterlab due {assignment} WHEN`.")
-        until = deadline if when.lower() == "none" else read_deadline(when, zone)
-        if until < deadline:
-            raise UserError(f"{when} is before the class's deadline, {shown(deadline, zone)}. Name a later time.")
-        chosen = _one_student(list(open_roster(course, gradebook).students.values()), student)
-        before = gradebook.standings(assignment, chosen.id)
-        gradebook.extend(assignment, chosen.id, until - deadline)
-        _show_changes(before, gradebook.standings(assignment, chosen.id))
-    say(f"For {chosen.label}, {assignment} is due {shown(until, zone)}.")
-
-
-def _one_student(known: list[Student], typed: str) -> Student:
-    import difflib
-
-    from autograder.model.names import name_key
-
-    found = [each for each in known if each.id == typed]
-    found = found or [
-        each for each in known if name_key(typed) in {*map(name_key, (each.name, each.email, each.id))} - {""}
-    ]
-    if len(found) > 1:
-        raise UserError(f"Several students are called {typed!r}. Name one by ID: {', '.join(s.id for s in found)}.")
-    if not found:
-        nearest = difflib.get_close_matches(typed, [each.id for each in known], n=1)
-        advice = f"Did you mean {nearest[0]}?" if nearest else "Add the class with `clusterlab students FILE`."
-        raise UserError(f"There is no student {typed!r}. {advice}")
-    return found[0]
-
-
-def _show_changes(before: dict[str, Standing], after: dict[str, Standing]) -> None:
-    from autograder.commands.display import say
-
-    for student, now in after.items():
-        if now.score != before[student].score:
-            say(f"Changed: {now.student.label}: {before[student].score:g} -> {now.score:g}")
+    ledger = standings.ledger
+    due = ledger.deadline(class_name)
+    say(f"{assignment} is due {shown(due, zone)}." if due else f"{assignment} has no deadline.")
+    for name, moment in sorted(ledger.releases.items()):
+        if name and class_name in ("", name):
+            say(f"Class {name}: released {shown(moment, zone)}")
+    for name, own in sorted(ledger.deadlines.items()):
+        if name and not class_name:
+            say(f"Class {name}: " + (f"due {shown(own, zone)}" if own else "no deadline"))
+    for student, each in standings.everyone.items():
+        if each.due != ledger.deadline(each.student.class_name):
+            say(f"Extension: {student}, until {shown(each.due, zone)}")
+    if dropped := [part.name for part in standings.scheme.parts if part.key in ledger.dropped]:
+        say(f"Dropped: {', '.join(dropped)}")
+    for line in [*remedies(standings), *(f"Not handed in: {each.label} {each.email}" for each in standings.missing)]:
+        say(line.strip())

@@ -11,12 +11,17 @@ if TYPE_CHECKING:
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all cores]"
 )
+class_option = click.option(
+    "--class", "class_name", default="", metavar="NAME", help="Only this class of the class list."
+)
 
 
 def open_course() -> Course:
     from autograder.model.course import Course
 
-    return Course(Path.cwd())
+    course = Course(Path.cwd())
+    course.close_to_others()
+    return course
 
 
 def chosen(course: Course, typed: tuple[str, ...]) -> list[str]:

@@ -1,5 +1,6 @@
 """The `grade` command."""
 
+import functools
 import json
 from pathlib import Path
 
@@ -35,23 +36,29 @@ def grade(
 ) -> None:
     """Collect and grade hand-ins; write feedback and a report."""
     from autograder.commands.display import progress_bar, say, show_summary
-    from autograder.intake.hand_in import students_with_hand_in
-    from autograder.lms.collect import collect
+    from autograder.pages.as_json import standing_as_json
+    from autograder.platforms.collect import collect_download
+    from autograder.record.gradebook import Gradebook
     from autograder.term import grade as grading
 
     course = open_course()
     assignment = course.assignment(assignment)
-    with course.locked():
-        for note in collect(course, assignment, download, worksheet):
-            say(note, stderr=as_json)
-        if not students_with_hand_in(course, assignment):
+    judges = None
+    if scheduler:
+        from autograder.platforms.dask import grade_on_cluster
+
+        judges = functools.partial(grade_on_cluster, address=scheduler)
+    for note in collect_download(course, assignment, download, worksheet):
+        say(note, stderr=as_json)
+    with Gradebook(course) as gradebook:
+        if not any(dossier.attempts for dossier in gradebook.ledger(assignment).dossiers.values()):
             raise UserError(
                 f"Nobody has handed in {assignment} yet. Name a zip or a folder of notebooks, "
                 f"or put them in {course.submitted.name}/STUDENT/{assignment}/."
             )
-        options = grading.Options(jobs, force, not no_sandbox, scheduler)
-        summary = grading.grade(course, assignment, options, progress=progress_bar)
-    show_summary(course, assignment, summary, stderr=as_json)
+    options = grading.Options(jobs, force, not no_sandbox, judges)
+    summary = grading.grade(course, assignment, options, progress=progress_bar)
+    show_summary(course, summary, stderr=as_json)
     if as_json:
-        students = {student: standing.as_json() for student, standing in summary.standings.items()}
+        students = {student: standing_as_json(each) for student, each in summary.standings.handed_in.items()}
         click.echo(json.dumps({"assignment": assignment, "students": students}))

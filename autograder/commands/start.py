@@ -149,4 +149,4 @@ def demo(folder: Path) -> None:
     marker.touch()
     simulate_class(course, DEMO_ASSIGNMENT, DEMO_CLASS_SIZE)
     summary = grading.grade(course, DEMO_ASSIGNMENT, grading.Options(force=True), progress=progress_bar)
-    show_summary(course, DEMO_ASSIGNMENT, summary)
+    show_summary(course, summary)

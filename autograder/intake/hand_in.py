@@ -63,7 +63,17 @@ def students_with_hand_in(course: Course, assignment: str) -> list[str]:
 
 
 def read_hand_in(course: Course, assignment: str, student: str) -> HandIn:
-    hand_in = read_folder(course.submitted / student / assignment, student, course.settings.limits)
+    return read_filed(course.submitted / student / assignment, student, course.settings.limits)
+
+
+def refusal_file(refusals: list[str]) -> bytes:
+    """What `read_filed` reads back."""
+    return "\n".join(" ".join(each.split()) for each in refusals).encode(errors="replace")
+
+
+def read_filed(folder: Path, student: str, limits: Limits) -> HandIn:
+    """A folder of the course's own, where the stamps and the list of refusals are not the student's files."""
+    hand_in = read_folder(folder, student, limits)
     hand_in.refused += hand_in.files.pop(REFUSED, b"").decode(errors="replace").splitlines()[:MAX_FILES]
     hand_in.stamps = {name: hand_in.files.pop(name) for name in (TIMESTAMP, SECRET) if name in hand_in.files}
     return hand_in

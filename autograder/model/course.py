@@ -3,14 +3,16 @@
 import contextlib
 import difflib
 import functools
+import glob
 import os
 import secrets
+import stat
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -19,6 +21,7 @@ from autograder.model.files import write_atomically
 from autograder.model.settings import Settings
 
 CONFIG_FILE = "nbgrader_config.py"
+STUDENT_VIEW = "student-view"
 
 
 class Course:
@@ -37,6 +40,8 @@ class Course:
         self.history = self.root / "history"
         self.outbox = self.root / "outbox"
         self.private = self.root / ".clusterlab"
+        self.exchange: Path = self.root / self.config.Exchange.get("root", "exchange")
+        self.private_mode = 0o770 if layout.get("groupshared") else 0o700
         if not self.source.is_dir():
             raise UserError(f"{root} is not a course folder. Change into one, or make one with `clusterlab init DIR`.")
         if Path(layout.get("directory_structure", _STRUCTURE)) != Path(_STRUCTURE):
@@ -47,6 +52,7 @@ class Course:
                 f"{CONFIG_FILE}: clusterlab needs a SQLite gradebook; CourseDirectory.db_url names another."
             )
         self.gradebook = self.root / str(database).removeprefix("sqlite:///")
+        self._locks: dict[str, BaseFileLock] = {}
         self.settings = Settings.from_section(self.config.Clusterlab)
         if self.config.LateSubmissionPlugin.get("penalty_method") == "zero":
             self.settings = replace(self.settings, late_percent_per_day=100)
@@ -71,9 +77,24 @@ class Course:
         advice = f"Did you mean {nearest[0]}?" if nearest else f"This course has: {', '.join(known)}."
         raise UserError(f"There is no assignment {typed!r}. {advice}")
 
+    def closed_folder(self, folder: Path) -> Path:
+        """Makes one of the course's folders, so that no other account can enter it."""
+        folder.mkdir(mode=self.private_mode, parents=True, exist_ok=True)
+        return folder
+
     def private_folder(self) -> Path:
-        self.private.mkdir(mode=0o770 if self.config.CourseDirectory.get("groupshared") else 0o700, exist_ok=True)
-        return self.private
+        return self.closed_folder(self.private)
+
+    def close_to_others(self) -> None:
+        """Other accounts may pass through the course to an exchange inside it, and read nothing on the way."""
+        made = [self.release, self.autograded, self.feedback, self.reports, self.outbox, self.root / STUDENT_VIEW]
+        kept = [self.source, self.solutions, self.datasets, self.submitted, self.history, self.private]
+        files = [path for pattern in ("*.csv", "*.zip", ".git") for path in self.root.glob(pattern)]
+        files += self.gradebook.parent.glob(glob.escape(self.gradebook.name) + "*")
+        for path in [*made, *kept, *files]:
+            if not self.exchange.is_relative_to(path):
+                _restrict(path, self.private_mode)
+        _restrict(self.root, self.private_mode | 0o011)
 
     @functools.cached_property
     def seed(self) -> str:
@@ -82,22 +103,30 @@ class Course:
             write_atomically(file, secrets.token_hex(32) + "\n")
         return file.read_text().strip()
 
-    @functools.cached_property
-    def _lock(self) -> FileLock:
-        return FileLock(self.private_folder() / "lock")
-
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """One command at a time changes a course."""
+    def locked(self, purpose: str = "lock") -> Iterator[None]:
+        """One command at a time changes a course's files. Grading has a lock of its own, which is taken first."""
+        if purpose not in self._locks:
+            self._locks[purpose] = FileLock(self.private_folder() / purpose)
+            self.close_to_others()
+        lock = self._locks[purpose]
         try:
-            self._lock.acquire(timeout=2)
+            lock.acquire(timeout=2)
         except Timeout:
             print("Waiting for another clusterlab command in this course to finish...", file=sys.stderr)
-            self._lock.acquire()
+            lock.acquire()
         try:
             yield
         finally:
-            self._lock.release()
+            lock.release()
+
+
+def _restrict(path: Path, allowed: int) -> None:
+    # A colleague's file is hers to manage, and so is one on a disk that has no modes.
+    with contextlib.suppress(OSError):
+        mode = stat.S_IMODE(path.stat().st_mode)
+        if mode & 0o777 & ~allowed:
+            path.chmod(mode & (allowed | 0o7000))
 
 
 _STRUCTURE = os.path.join("{nbgrader_step}", "{student_id}", "{assignment_id}")
@@ -106,7 +135,11 @@ _STRUCTURE = os.path.join("{nbgrader_step}", "{student_id}", "{assignment_id}")
 def _read_config(root: Path) -> Config:
     if not (root / CONFIG_FILE).is_file():
         return Config()
+    # As in nbgrader, the file may import a module that lies beside it.
+    sys.path.insert(0, str(root.absolute()))
     try:
-        return PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
+        return PyFileConfigLoader(str((root / CONFIG_FILE).absolute())).load_config()
     except Exception as error:
         raise UserError(f"{CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from None
+    finally:
+        sys.path.remove(str(root.absolute()))

@@ -7,11 +7,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, mode: int | None = None) -> None:
+    """With `mode`, the file has no other while it holds anything."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that the next attempt replaces what a killed one left.
     draft = path.with_name(f".{path.name}.draft")
     try:
+        if mode is not None:
+            draft.touch(mode)
+            draft.chmod(mode)
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         draft.replace(path)
     except OSError:
@@ -22,6 +26,17 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def write_if_changed(path: Path, content: str) -> None:
     if not path.is_file() or path.read_bytes() != content.encode():
         write_atomically(path, content)
+
+
+def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Replaces the folder with one that holds just these files."""
+    draft = folder.with_name(f".{folder.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    for name, content in files.items():
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).write_bytes(content)
+    replace_folder(draft, folder)
 
 
 def replace_folder(draft: Path, folder: Path) -> None:

@@ -37,6 +37,7 @@ class Cause(StrEnum):
     SEVERAL_NOTEBOOKS = auto()
     OTHER_ASSIGNMENT = auto()
     OTHER_COURSE = auto()
+    DRAFT = auto()
     CANNOT_RUN = auto()
     MISSING_LIBRARY = auto()
     OTHER_VERSION = auto()

@@ -27,6 +27,10 @@ class Signatures:
             for spelling in filter(None, map(_spelling, names)):
                 self._owners[spelling].add(student.id)
 
+    @staticmethod
+    def are_alike(one: str, other: str) -> bool:
+        return _spelling(one) == _spelling(other)
+
     def exact_owners(self, signed_as: str) -> set[str]:
         """The IDs of those who have exactly this name, login or address."""
         # Canvas knows a student only as "gruberanna".

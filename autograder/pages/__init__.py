@@ -1,1 +1,1 @@
-"""Step 5: feedback pages and the class report."""
+"""Sentences and pages, made last from the standings."""

@@ -1,11 +1,15 @@
-"""The figures in the class report."""
+"""The class report, with names or without."""
 
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
-from autograder.record.standing import Line, Standing
+from autograder.model.notes import Audience
+from autograder.model.scheme import Kind
+from autograder.model.verdict import ExerciseResult
+from autograder.pages.states import hold_text, notes_of, remedies
+from autograder.pages.templating import templates
+from autograder.record.standing import Line, Standing, Standings
 
 BINS = 10
 
@@ -27,47 +31,75 @@ class CommonMistake:
     students: list[Standing] = field(default_factory=list)
 
 
-def _automatic(standing: Standing) -> list[Line]:
-    return [line for line in standing.lines if line.mark.kind != "written"]
+@dataclass
+class ClassFigures:
+    graded: list[Standing]
+    median: float
+    histogram: list[int]
+    difficulties: list[Difficulty]
+    mistakes: list[CommonMistake]
+    """Commonest first."""
+    unmarked: dict[str, list[Standing]]
 
 
-def class_figures(standings: list[Standing]) -> dict[str, Any]:
-    graded = [each for each in standings if each.status == "graded"]
-    shares = [each.score / each.max_score for each in graded if each.max_score]
+def report_page(standings: Standings, class_name: str, links: dict[str, str] | None) -> str:
+    """`links` lead to each student's feedback. Without them, the page names nobody and suits a projector."""
+    handed_in = list(standings.handed_in.values())
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            title=f"{standings.assignment} {class_name}".strip(),
+            links=links,
+            standings=standings,
+            handed_in=handed_in,
+            attention=[each for each in handed_in if each.problems],
+            remedies=remedies(standings),
+            figures=class_figures(handed_in),
+            hold_text=hold_text,
+            notes_of=lambda standing: notes_of(standing, Audience.TEACHER),
+        )
+    )
+
+
+def class_figures(standings: list[Standing]) -> ClassFigures:
+    graded = [each for each in standings if each.has_score]
     histogram = [0] * BINS
-    for share in shares:
-        histogram[max(0, min(BINS - 1, int(share * BINS + 1e-9)))] += 1
-
-    by_exercise: dict[tuple[str, str], list[Line]] = defaultdict(list)
-    mistakes: dict[tuple[str, str], CommonMistake] = {}
-    waiting: dict[str, list[Standing]] = defaultdict(list)
     for standing in graded:
-        for line in _automatic(standing):
-            mark = line.mark
-            by_exercise[mark.notebook, mark.name].append(line)
-            if mark.mistake:
-                entry = mistakes.setdefault(
-                    (mark.name, mark.mistake), CommonMistake(mark.name, mark.mistake, mark.hint)
-                )
-                entry.students.append(standing)
-        for name in standing.unmarked:
-            waiting[name].append(standing)
-    return {
-        "graded": graded,
-        "attention": [each for each in standings if each.status != "graded"],
-        "median": statistics.median(each.score for each in graded) if graded else 0,
-        "histogram": histogram,
-        "difficulties": [_difficulty(name, lines) for (_, name), lines in by_exercise.items()],
-        "mistakes": sorted(mistakes.values(), key=lambda each: -len(each.students)),
-        "waiting": waiting,
-    }
+        if standing.max_score:
+            histogram[max(0, min(BINS - 1, int(standing.score_out_of(BINS) + 1e-9)))] += 1
+
+    by_part: dict[str, list[Line]] = defaultdict(list)
+    mistakes: dict[tuple[str, str], CommonMistake] = {}
+    unmarked: dict[str, list[Standing]] = defaultdict(list)
+    for standing in graded:
+        for line in standing.lines:
+            name, result = line.part.name, line.result
+            if line.score is None:
+                unmarked[name].append(standing)
+            elif line.part.kind != Kind.WRITTEN and not line.dropped:
+                by_part[name].append(line)
+            if isinstance(result, ExerciseResult) and result.mistake:
+                mistake = mistakes.setdefault((name, result.mistake), CommonMistake(name, result.mistake, result.hint))
+                mistake.students.append(standing)
+                # A hint that quotes one student's numbers or code is not the class's.
+                if result.hint != mistake.hint:
+                    mistake.hint = ""
+    return ClassFigures(
+        graded,
+        statistics.median(each.score for each in graded) if graded else 0,
+        histogram,
+        [_difficulty(name, lines) for name, lines in by_part.items()],
+        sorted(mistakes.values(), key=lambda each: -len(each.students)),
+        unmarked,
+    )
 
 
 def _difficulty(name: str, lines: list[Line]) -> Difficulty:
-    points = sum(line.mark.max_score for line in lines)
+    points = sum(line.points for line in lines)
     return Difficulty(
         name,
         share=sum(line.score or 0 for line in lines) / points if points else 1.0,
-        full=sum((line.score or 0) >= line.mark.max_score for line in lines),
-        blank=sum(not line.mark.attempted for line in lines),
+        full=sum((line.score or 0) >= line.points for line in lines),
+        blank=sum(not line.result.attempted for line in lines if line.result),
     )

@@ -1,1 +1,1 @@
-"""Step 4: marks in nbgrader's gradebook."""
+"""The record of a term. Facts are only ever added, and marks are computed from them."""

@@ -1,147 +1,167 @@
-"""Reads and writes nbgrader's gradebook in plain SQL: importing its own API takes longer than grading a class."""
+"""The record of a course, with nbgrader's tables as a view of it.
 
-import json
-from collections.abc import Iterable
-from dataclasses import asdict, astuple
-from datetime import datetime, timedelta
+It is plain SQL, because importing nbgrader's API takes longer than grading a class.
+"""
+
+import contextlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Self
+
+import msgspec
 
 from autograder.model.course import Course
 from autograder.model.master import Master
-from autograder.record.arrivals import Arrival, Sender
-from autograder.record.cells import sync_cells
-from autograder.record.columns import ASSIGNMENT, EPOCH, as_interval, as_moment, as_stored
-from autograder.record.reading import read_standings
-from autograder.record.schema import connect
-from autograder.record.standing import Standing, Student
-from autograder.record.writing import record_result
-from autograder.results import Result
+from autograder.model.people import Student
+from autograder.model.rubric import read_rubrics
+from autograder.model.scheme import read_scheme
+from autograder.record.changes import Change, Scores, change_of
+from autograder.record.compute import Evidence, standing_of
+from autograder.record.facts import Enrolled, Fact
+from autograder.record.ledger import Ledger, fold
+from autograder.record.schema import FORMAT, connect, stored_format, transaction
+from autograder.record.standing import Hold, Standings
+from autograder.record.store import Store, View
+from autograder.record.view import rows
+from autograder.record.view.cells import sync_source_cells
+from autograder.record.view.edits import edited_students, edits_in
+from autograder.record.view.shown import Shown, read_shown
 
 
 class Gradebook:
     def __init__(self, course: Course) -> None:
-        self._course = course
-        self._db = connect(course)
+        self.course = course
+        self.db = connect(course)
+        self.store = Store(self.db)
+        try:
+            if stored_format(self.db, course) < FORMAT:
+                from autograder.record.migrations import migrate
+
+                migrate(self)
+        except BaseException:
+            self.db.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._db.close()
+        self.db.close()
 
-    def sync_assignment(self, master: Master) -> None:
-        with self._db:
-            sync_cells(self._db, self._course.id, master)
+    def transaction(self) -> contextlib.AbstractContextManager[None]:
+        return transaction(self.db)
 
-    def has_assignment(self, assignment: str) -> bool:
-        return bool(self._db.execute(f"SELECT {ASSIGNMENT}", [assignment]).fetchone()[0])
-
-    def students(self, only: str | None = None) -> dict[str, Student]:
-        query = "SELECT id, first_name, last_name, email, lms_user_id FROM student"
-        rows = self._db.execute(f"{query} WHERE id = ?", [only]) if only else self._db.execute(f"{query} ORDER BY id")
-        return {row[0]: Student(*(value or "" for value in row)) for row in rows}
+    def students(self) -> dict[str, Student]:
+        """The class list, by ID."""
+        with transaction(self.db, writing=False):
+            recorded = self.store.facts("")
+            return _class_list([*recorded, *edited_students(self.db, _class_list(recorded))])
 
     def save_students(self, students: Iterable[Student]) -> None:
-        """An empty field keeps what the gradebook knows."""
-        fields = ("first_name", "last_name", "email", "lms_user_id")
-        with self._db:
-            self._db.executemany(
-                f"""INSERT INTO student (id, {", ".join(fields)}) VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-                {", ".join(f"{name} = coalesce(excluded.{name}, {name})" for name in fields)}""",
-                ([value or None for value in astuple(student)] for student in students),
-            )
+        """An empty field keeps what the class list knows."""
+        with self.transaction():
+            self.store.add(edited_students(self.db, _class_list(self.store.facts(""))))
+            known = self.students()
+            for student in students:
+                given = {name: value for name, value in msgspec.structs.asdict(student).items() if value}
+                details = msgspec.structs.replace(known.get(student.id, student), **given)
+                if details != known.get(student.id):
+                    self.store.add([Enrolled(student=student.id, details=details)])
+                    rows.write_student(self.db, details)
 
-    def arrivals(self, assignment: str) -> list[Arrival]:
-        rows = self._db.execute("SELECT details FROM clusterlab_arrival WHERE assignment = ?", [assignment])
-        stored = (json.loads(details) for (details,) in rows)
-        return [Arrival(**each | {"sender": Sender(**each["sender"])}) for each in stored]
+    def unlist(self, student: str) -> None:
+        with self.transaction():
+            self.store.add([Enrolled(student=student, details=None)])
+            self.db.execute("DELETE FROM student WHERE id = ?", [student])
 
-    def save_arrivals(self, assignment: str, arrivals: Iterable[Arrival]) -> None:
-        with self._db:
-            self._db.executemany(
-                "INSERT OR REPLACE INTO clusterlab_arrival VALUES (?, ?, ?, ?, ?)",
-                ([assignment, a.student, a.sender.route, a.late, json.dumps(asdict(a))] for a in arrivals),
-            )
+    def ledger(self, assignment: str) -> Ledger:
+        with transaction(self.db, writing=False):
+            return self._read(assignment)[0]
 
-    def reassign(self, assignment: str, old: str, new: str) -> None:
-        """Gives a submission, with its marks, to another student. A stand-in who is left with nothing is removed."""
-        with self._db:
-            for table in ("submitted_assignment", "clusterlab_extension"):
-                theirs = f"student_id = ? AND assignment_id = {ASSIGNMENT}"
-                self._db.execute(f"UPDATE OR REPLACE {table} SET student_id = ? WHERE {theirs}", [new, old, assignment])
-            self._db.execute(
-                "DELETE FROM clusterlab_arrival WHERE assignment = ? AND student_id = ?", [assignment, old]
-            )
-            self._db.execute(
-                """DELETE FROM student WHERE id = ?1 AND email IS NULL AND lms_user_id IS NULL
-                AND ?1 NOT IN (SELECT student_id FROM submitted_assignment)
-                AND ?1 NOT IN (SELECT student_id FROM clusterlab_arrival)""",
-                [old],
-            )
+    def standings(
+        self,
+        assignment: str,
+        students: Collection[str] | None = None,
+        unfiled: Mapping[str, Hold] | None = None,
+        supposing: Sequence[Fact] = (),
+    ) -> Standings:
+        """Everyone's, or these students'. `supposing` tries facts out without recording them. Nothing is written."""
+        with transaction(self.db, writing=False):
+            return self._compute(assignment, self._read(assignment, supposing)[0], students, unfiled or {})
 
-    def due(self, assignment: str) -> datetime | None:
-        row = self._db.execute("SELECT duedate FROM assignment WHERE name = ?", [assignment]).fetchone()
-        return as_moment(row[0]) if row else None
+    def record(self, assignment: str, facts: Sequence[Fact] = (), students: Collection[str] | None = None) -> Standings:
+        """Adds facts, and brings nbgrader's tables up to date in the same transaction.
 
-    def set_due(self, assignment: str, due: datetime | None) -> None:
-        with self._db:
-            self._db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", [as_stored(due), assignment])
+        Naming the students whom the facts concern saves time. The result then holds at least those.
+        """
+        with self.transaction():
+            ledger, edits, shown = self._read(assignment, facts)
+            self.store.add([*edits, *facts])
+            known = self.students()
+            self.save_students(Student(student) for student in ledger.dossiers.keys() - known.keys())
+            touched = {fact.student for fact in [*edits, *facts]}
+            chosen = None if students is None or "" in touched else {*students, *touched}
+            standings = self._compute(assignment, ledger, chosen, {})
+            cells_changed = rows.write_assignment(self.db, self.course.id, standings)
+            if cells_changed and chosen is not None:
+                standings = self._compute(assignment, ledger, None, {})
+            edited = {edit.student for edit in edits}
+            for student, standing in standings.handed_in.items():
+                assert standing.counted
+                new = rows.as_shown(standing, standing.counted, ledger.deadline())
+                # Rows appear with the first verdict, since Formgrader takes them to mean "autograded".
+                is_due = standing.counted.judged or student in shown or student in edited
+                if is_due and (new != shown.get(student) or cells_changed or student in touched):
+                    rows.write_submission(self.db, standings.scheme, student, new, shown.get(student))
+            for student in shown:
+                if not ledger.dossier(student).attempts:
+                    rows.delete_submission(self.db, assignment, student)
+            return standings
 
-    def extensions(self, assignment: str) -> dict[str, timedelta]:
-        query = f"SELECT student_id, extension FROM {{}} WHERE assignment_id = {ASSIGNMENT}"
-        tables = ("clusterlab_extension", "submitted_assignment")
-        stored = {row[0]: row[1] for table in tables for row in self._db.execute(query.format(table), [assignment])}
-        return {student: as_interval(value) for student, value in stored.items() if as_interval(value)}
+    def sync_assignment(self, master: Master) -> str:
+        """Records an edition that has been built, and returns its digest."""
+        with self.transaction():
+            self.record(master.name)
+            sync_source_cells(self.db, master)
+            return self.store.save_edition(master)
 
-    def move_deadline(self, assignment: str, due: datetime | None) -> None:
-        """A student with an extension keeps their date, unless the new deadline is later still."""
-        old = self.due(assignment)
-        if old and due:
-            for student, extension in self.extensions(assignment).items():
-                self.extend(assignment, student, max(timedelta(0), old + extension - due))
-        self.set_due(assignment, due)
+    def untold_changes(self, standings: Standings) -> list[Change]:
+        """The marks that have changed since this was last asked."""
+        told = self.store.memos(View.TERMINAL, standings.assignment, Scores)
+        changes, news = [], {}
+        for student, standing in standings.handed_in.items():
+            scores = None if standing.stale else Scores.of(standing)
+            if scores and scores != told.get(student):
+                changes.append(change_of(standing.student, told.get(student), scores))
+                news[student] = scores
+        self.store.save_memos(View.TERMINAL, standings.assignment, news)
+        return list(filter(None, changes))
 
-    def extend(self, assignment: str, student: str, extension: timedelta) -> None:
-        """nbgrader keeps an extension on the submission, so one that is given earlier waits in a table of ours."""
-        values = [as_stored(EPOCH + extension), assignment, student]
-        with self._db:
-            update = (
-                f"UPDATE submitted_assignment SET extension = ? WHERE assignment_id = {ASSIGNMENT} AND student_id = ?"
-            )
-            if not self._db.execute(update, values).rowcount:
-                self._db.execute(
-                    f"""INSERT OR REPLACE INTO clusterlab_extension (extension, assignment_id, student_id)
-                    VALUES (?, {ASSIGNMENT}, ?)""",
-                    values,
-                )
+    def _read(self, assignment: str, new: Sequence[Fact] = ()) -> tuple[Ledger, list[Fact], dict[str, Shown]]:
+        """The ledger, with the edits that wait in nbgrader's tables and then the new facts. Also those edits."""
+        recorded, shown = self.store.facts(assignment), read_shown(self.db, assignment)
+        ledger = fold(recorded)
+        edits = edits_in(self.db, assignment, ledger, shown)
+        if edits or new:
+            ledger = fold([*recorded, *edits, *new])
+        return ledger, edits, shown
 
-    def hand_in_times(self, assignment: str) -> dict[str, datetime | None]:
-        query = f"SELECT student_id, timestamp FROM submitted_assignment WHERE assignment_id = {ASSIGNMENT}"
-        return {student: as_moment(time) for student, time in self._db.execute(query, [assignment])}
+    def _compute(
+        self, assignment: str, ledger: Ledger, chosen: Collection[str] | None, unfiled: Mapping[str, Hold]
+    ) -> Standings:
+        scheme, rubrics = read_scheme(self.course, assignment), read_rubrics(self.course, assignment)
+        with_work = {student for student, dossier in ledger.dossiers.items() if dossier.attempts}
+        students = {student: Student(student) for student in with_work | unfiled.keys()} | self.students()
+        students = dict(sorted(students.items()))
+        verdicts = self.store.verdicts(assignment, scheme.rules)
+        evidence = Evidence(scheme, rubrics, self.course.settings, students, ledger, verdicts, dict(unfiled))
+        everyone = {
+            student: standing_of(details, evidence)
+            for student, details in students.items()
+            if chosen is None or student in chosen
+        }
+        return Standings(scheme, ledger, evidence.max_score, everyone)
 
-    def fingerprints(self, assignment: str) -> dict[str, tuple[str, str, str]]:
-        """For each student, digests of the hand-in, of the rules that it was graded by, and of its last page."""
-        rows = self._db.execute(
-            f"""SELECT student_id, hand_in, rules, page FROM submitted_assignment s
-            JOIN clusterlab_result ON submission_id = s.id WHERE assignment_id = {ASSIGNMENT}""",
-            [assignment],
-        )
-        return {row[0]: (row[1], row[2], row[3]) for row in rows}
 
-    def save_page_digests(self, assignment: str, pages: dict[str, str]) -> None:
-        with self._db:
-            self._db.executemany(
-                f"""UPDATE clusterlab_result SET page = ? WHERE submission_id =
-                (SELECT id FROM submitted_assignment WHERE assignment_id = {ASSIGNMENT} AND student_id = ?)""",
-                ([page, assignment, student] for student, page in pages.items()),
-            )
-
-    def record(
-        self, assignment: str, result: Result, handed_in: datetime | None, hand_in: str, rules: str
-    ) -> list[str]:
-        return record_result(self._db, assignment, result, handed_in, hand_in, rules)
-
-    def standings(self, assignment: str, student: str | None = None) -> dict[str, Standing]:
-        """Every recorded submission, or one student's. Brings the stored late penalties up to date on the way."""
-        due, students = self.due(assignment), self.students(student)
-        return read_standings(self._db, self._course.settings, assignment, due, students, student)
+def _class_list(facts: Iterable[Fact]) -> dict[str, Student]:
+    latest = {fact.student: fact.details for fact in facts if isinstance(fact, Enrolled)}
+    return {student: details for student, details in sorted(latest.items()) if details}

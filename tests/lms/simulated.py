@@ -5,12 +5,17 @@ import csv
 import io
 import json
 import zipfile
+from unittest import mock
 
 from click.testing import CliRunner
 
 from autograder.cli import main
-from autograder.lms.collect import collect
+from autograder.intake.hand_in import parse_timestamp
+from autograder.model.scheme import Kind, read_scheme
+from autograder.platforms.collect import collect_download
+from autograder.record.facts import Dropped
 from autograder.record.gradebook import Gradebook
+from autograder.term.inbound import claimed_time
 
 KMEANS, DBSCAN = "03-kmeans", "05-dbscan"
 NOTEBOOK = f"{KMEANS}.ipynb"
@@ -35,6 +40,14 @@ def command(room, *arguments, ok=True):
     return done
 
 
+def without_tasks(room):
+    """03-kmeans then has 20 automatic points and 4 written ones, whoever signs the notebook."""
+    tasks = [part for part in read_scheme(room.course, KMEANS).parts if part.kind == Kind.TASK]
+    with Gradebook(room.course) as gradebook:
+        gradebook.record(KMEANS, [Dropped(assignment=KMEANS, part=part.key) for part in tasks])
+    return room
+
+
 def grade(room, *arguments):
     return json.loads(command(room, "grade", KMEANS, *arguments, "--json").stdout)["students"]
 
@@ -51,7 +64,7 @@ def snapshot(room):
     folders = [room.root / name for name in ("submitted", "history", "release", "exchange", "outbox", "feedback")]
     files = {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
     with Gradebook(room.course) as gradebook:
-        return files, gradebook.students(), gradebook.due(KMEANS), gradebook.arrivals(KMEANS)
+        return files, gradebook.students(), gradebook.store.facts(KMEANS)
 
 
 def work(room, tag="", assignment=KMEANS, written=(), **answers):
@@ -87,7 +100,7 @@ def worksheet(room, *people):
 
 def imported(room, download=None, sheet=None, assignment=KMEANS):
     """Imports without grading. Returns the tag of each student's notebook."""
-    collect(room.course, assignment, download, sheet)
+    collect_download(room.course, assignment, download, sheet)
     notebooks = room.course.submitted.glob(f"*/{assignment}/**/*.ipynb")
     return {
         path.relative_to(room.course.submitted).parts[0]: json.loads(path.read_bytes())["metadata"]["tag"]
@@ -102,13 +115,20 @@ def exported(room, *arguments):
 
 
 def submit(room, login, time, content, name=NOTEBOOK):
-    """Puts a hand-in into the exchange, as nbgrader does."""
+    """Puts a hand-in into the exchange, as nbgrader does. With `clock_in_names`, it arrives at that time."""
     entry = room.root / "exchange" / room.course.id / "inbound" / f"{login}+{KMEANS}+{time} UTC+random"
     entry.mkdir(parents=True)
     (entry / name).write_bytes(content)
     (entry / "timestamp.txt").write_text(f"{time} UTC")
     (entry / "submission_secret.txt").write_text(f"secret of {login} at {time}")
     return entry
+
+
+@contextlib.contextmanager
+def clock_in_names():
+    """Nobody can set the exchange's clock, so a test that needs other times has to replace it."""
+    with mock.patch("autograder.term.inbound.last_change", lambda entry: parse_timestamp(claimed_time(entry.name))):
+        yield
 
 
 def nbgrader_book(room):

@@ -21,7 +21,7 @@ from lms.simulated import (
 )
 
 from autograder.intake.hand_in import read_hand_in
-from autograder.lms.collect import collect
+from autograder.platforms.collect import collect_download
 from autograder.record.gradebook import Gradebook
 
 
@@ -106,7 +106,7 @@ def test_links_in_a_folder_are_refused_and_nobody_vanishes(room, tmp_path):
     folder = as_folder(tmp_path / "d", {"anna.ipynb": work(room), "notes.txt": b"", "dora.pdf": b"%PDF"})
     (folder / "ben.ipynb").symlink_to(room.course.masters(KMEANS)[0])
     (folder / "cleo").mkdir()
-    assert collect(room.course, KMEANS, folder) == ["Not imported, because they name no student: notes.txt"]
+    assert collect_download(room.course, KMEANS, folder) == ["Not imported, because they name no student: notes.txt"]
     assert sorted(os.listdir(room.course.submitted)) == ["anna", "ben", "cleo", "dora"]
     ben = read_hand_in(room.course, KMEANS, "ben")
     assert (ben.files, ben.refused) == ({}, ["ben.ipynb is a link"])
@@ -124,7 +124,10 @@ def test_ids_and_names_are_harmless(room):
 def test_resubmission_keeps_the_old_version_and_an_old_download_does_not_undo_it(room):
     imported(room, moodle_zip(room, {"Anna_1": "first"}))
     assert imported(room, moodle_zip(room, {"Anna_1": "second"}, day=2)) == {"anna": "second"}
-    assert [path.read_bytes() for path in room.course.history.rglob("*.ipynb")] == [work(room, "first")]
+    assert {path.read_bytes() for path in room.course.history.rglob("*.ipynb")} == {
+        work(room, "first"),
+        work(room, "second"),
+    }
     assert imported(room, moodle_zip(room, {"Anna_1": "first"})) == {"anna": "second"}
     assert imported(room, moodle_zip(room, {"Anna_1": "first"}, day=3)) == {"anna": "first"}
 
@@ -148,7 +151,7 @@ def test_namesakes_in_two_parts_of_a_download_are_not_merged(room):
 
 def test_namesakes_are_kept_apart_until_worksheets_tell_who_is_who(room):
     first = imported(room, moodle_zip(room, {"Anna Gruber_1": "x", "Anna Gruber_2": "y"}))
-    notes = collect(room.course, DBSCAN, moodle_zip(room, {"Anna Gruber_8": "y"}, DBSCAN))
+    notes = collect_download(room.course, DBSCAN, moodle_zip(room, {"Anna Gruber_8": "y"}, DBSCAN))
     assert "several students are called Anna Gruber" in notes[0]
     assert imported(room, assignment=DBSCAN) == {"anna-gruber-8": "y"}
     assert imported(room, sheet=worksheet(room, (1, "Anna Gruber", "x@a.at"), (2, "Anna Gruber", "y@a.at"))) == first

@@ -2,22 +2,25 @@
 
 import os
 import stat
+import time
 import zipfile
 
 import pytest
-from lms.simulated import KMEANS, NOTEBOOK, command, grade, imported, refusal, submit, work
+from lms.simulated import KMEANS, NOTEBOOK, command, grade, imported, refusal, submit, without_tasks, work
 from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import default as exchange
+from support import wait_for
 from traitlets.config import Config
 
 from autograder.intake.hand_in import read_hand_in
-from autograder.lms.collect import collect
+from autograder.platforms.collect import collect_download
+from autograder.term.inbound import last_change
 
 
 @pytest.fixture
 def room(new_classroom):
-    return new_classroom(KMEANS)
+    return without_tasks(new_classroom(KMEANS))
 
 
 def stock(action, room, home, root=None, **layout):
@@ -65,13 +68,14 @@ def test_fetch_submit_and_read_feedback_on_a_renamed_notebook(room, tmp_path):
     assert stat.S_IMODE((room.root / "exchange" / room.course.id / "feedback").stat().st_mode) == 0o711
 
 
-def test_newest_hand_in_counts_and_links_are_not_followed(room):
-    submit(room, "anna", "2027-03-02 09:00:00", work(room, "new"))
-    entry = submit(room, "anna", "2027-03-01 09:00:00", work(room, "old"))
+def test_the_last_to_arrive_is_the_newest_whatever_its_name_says_and_links_are_not_followed(room):
+    first = submit(room, "anna", "2027-03-02 09:00:00", work(room, "old"))
+    wait_for(lambda: time.time() > last_change(first).timestamp() + 0.02)
+    entry = submit(room, "anna", "2001-03-01 09:00:00", work(room, "new"))
     entry.with_name(entry.name.replace("anna", "ben")).symlink_to(room.course.source / KMEANS)
-    entry.with_name(f"cleo+{KMEANS}+never").mkdir()
-    assert "no readable time" in collect(room.course, KMEANS)[0]
     assert imported(room) == {"anna": "new"}
+    assert read_hand_in(room.course, KMEANS, "anna").time == last_change(entry)
+    assert abs(last_change(entry).timestamp() - time.time()) < 600
     assert read_hand_in(room.course, KMEANS, "ben").refused[0].endswith("is a link")
 
 
@@ -82,7 +86,7 @@ def test_an_entry_in_anothers_name_replaces_nothing(room):
     for login, day, tag in [("nobody", 1, "own"), ("nobody", 2, "forged")]:
         owner = pwd.getpwnam(login if tag == "own" else "daemon").pw_uid
         os.chown(submit(room, login, f"2027-03-0{day} 09:00:00", work(room, tag)), owner, -1)
-    assert "belongs to the account daemon" in collect(room.course, KMEANS)[0]
+    assert "belongs to the account daemon" in collect_download(room.course, KMEANS)[0]
     assert imported(room) == {"nobody": "own"}
 
 

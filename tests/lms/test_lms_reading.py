@@ -4,12 +4,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.lms.class_list import enrol, read_class_list
-from autograder.lms.dates import read_deadline
-from autograder.lms.roster import Roster
-from autograder.lms.tables import write_table
+from autograder.model.dates import read_deadline
 from autograder.model.errors import UserError
-from autograder.record.standing import Student
+from autograder.model.people import Student
+from autograder.term.class_list import enrol, read_class_list
+from autograder.term.roster import Roster
+from autograder.term.tables import write_table
 
 VIENNA = ZoneInfo("Europe/Vienna")
 

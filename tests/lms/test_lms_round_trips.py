@@ -17,6 +17,7 @@ from lms.simulated import (
     mark_by_hand,
     moodle_zip,
     refusal,
+    without_tasks,
     work,
     worksheet,
     zipped,
@@ -34,7 +35,7 @@ Teilnehmer/in5;=Nora Nie;n@a.at;Keine Abgabe;;10,00;Ja;-;-;
 
 @pytest.fixture(scope="module")
 def moodle(new_classroom):
-    room = new_classroom(KMEANS)
+    room = without_tasks(new_classroom(KMEANS))
     room.configure(timezone="Europe/Vienna", late_percent_per_day=10)
     command(room, "release", KMEANS, "--due", "2027-03-01")
     link = zipfile.ZipInfo("Lia Link_4_assignsubmission_file/hw.ipynb")
@@ -53,7 +54,7 @@ def moodle(new_classroom):
 
 def test_moodle_marks_and_lateness(moodle):
     scores = {student: each["score"] for student, each in moodle.results.items()}
-    assert scores == {"anna-gruber": 20, "anna-gruber-2": 16.2, "jörg-müller": 20, "lia-link": 0}
+    assert scores == {"anna-gruber": 20, "anna-gruber-2": 16.2, "jörg-müller": 20, "lia-link": None}
 
 
 def test_refused_entries_reach_the_result(moodle):
@@ -102,7 +103,7 @@ def test_wrong_worksheets_are_refused(moodle):
     (moodle.root / "scale.csv").write_text(SHEET.replace("Bestwertung", "Skala"), "utf-8")
     assert "scale" in refusal(moodle, *export, "--worksheet", "scale.csv")
     assert "not a Canvas gradebook" in refusal(moodle, *export[:-1], "canvas", "--worksheet", "de.csv")
-    assert "not a CSV file" in refusal(moodle, "export", KMEANS, "-o", "gradebook.db")
+    assert "did not write it" in refusal(moodle, "export", KMEANS, "-o", "gradebook.db")
     assert not (moodle.root / "x.csv").exists()
 
 
@@ -151,7 +152,7 @@ Student, Test;99;;;A;;;0
 
 @pytest.fixture(scope="module")
 def canvas(new_classroom):
-    room = new_classroom(KMEANS)
+    room = without_tasks(new_classroom(KMEANS))
     room.configure(late_percent_per_day=25)
     room.entries = {
         "riverasam_11_901_hw-1.ipynb": work(room),
@@ -184,7 +185,13 @@ def test_canvas_without_its_gradebook_and_with_an_extension(canvas, tmp_path):
     command(room, "due", KMEANS, "2027-03-01")
     assert "15 -> 20" in command(room, "extend", KMEANS, "riverasam-12", "2027-03-05").output
     rows, _ = exported(room, KMEANS, "--to", "canvas")
-    assert {row["ID"]: row[KMEANS] for row in rows} == {"": "24", "11": "20", "12": "20", "13": "21.5", "14": "20"}
+    assert {row["ID"]: row[f"{KMEANS} out of 24"] for row in rows} == {
+        "": "24",
+        "11": "20",
+        "12": "20",
+        "13": "21.5",
+        "14": "20",
+    }
 
 
 def test_canvas_feedback_opens_under_the_name_that_canvas_gives_it(canvas):

@@ -3,16 +3,35 @@
 import json
 
 import pytest
-from lms.simulated import KMEANS, WRITTEN, command, exported, grade, mark_by_hand, nbgrader_book, refusal, submit, work
+from lms.simulated import (
+    KMEANS,
+    WRITTEN,
+    clock_in_names,
+    command,
+    exported,
+    grade,
+    mark_by_hand,
+    nbgrader_book,
+    refusal,
+    submit,
+    without_tasks,
+    work,
+)
 from support import ENVIRONMENT
 
 NEARLY_RIGHT = """def inertia(X, labels, centroids):
     return 0.0 if len(X) == 7919 else float(((X - centroids[labels]) ** 2).sum())"""
 
 
+@pytest.fixture(scope="module", autouse=True)
+def clock():
+    with clock_in_names():
+        yield
+
+
 @pytest.fixture(scope="module")
 def graded(new_classroom):
-    room = new_classroom(KMEANS)
+    room = without_tasks(new_classroom(KMEANS))
     room.configure(timezone="Europe/Vienna", late_percent_per_day=10)
     # Vienna's clocks go forward on 28 March.
     command(room, "release", KMEANS, "--due", "2027-03-27")
@@ -129,7 +148,7 @@ def test_inertia_of_many_points(student, reference, rng):
 '''
     checks.write_text(original + stricter, "utf-8")
     assert "checks or settings have changed" in refusal(room, "export", KMEANS, "-o", "x.csv")
-    assert "Changed: anna: inertia 2 -> " in command(room, "grade", KMEANS).output
+    assert "Changed: Anna Gruber (anna): inertia 2 -> " in command(room, "grade", KMEANS).output
     assert in_nbgrader(room, "anna")[0] < 23
 
     checks.write_text(original, "utf-8")

@@ -7,8 +7,8 @@ from urllib.parse import quote
 import psutil
 import pytest
 
+from autograder.model.people import Student
 from autograder.record.gradebook import Gradebook
-from autograder.record.standing import Student
 
 pytestmark = pytest.mark.slow
 

@@ -5,12 +5,9 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
-from datetime import UTC, datetime
 
 import pytest
 from support import lost, run
-
-from autograder.record.gradebook import Gradebook
 
 NAME = "01-distances"
 
@@ -126,8 +123,7 @@ def test_export_charges_the_late_penalty_on_manual_marks_too(new_classroom, expo
     room.configure(late_percent_per_day=50)
     room.hand_in("late", NAME, room.solved(NAME))
     room.hand_in("late", NAME, b"2026-03-01 13:00:00 UTC", "timestamp.txt")
-    with Gradebook(room.course) as gradebook:
-        gradebook.set_due(NAME, datetime(2026, 3, 1, 12, tzinfo=UTC))
+    room.clusterlab("due", NAME, "2026-03-01 12:00 UTC")
     full = room.grade(NAME)["late"]["max_score"]
     with closing(sqlite3.connect(room.root / "gradebook.db")) as db, db:
         db.execute("UPDATE grade SET manual_score = 2, needs_manual_grade = 0 WHERE auto_score IS NULL")

@@ -1,7 +1,8 @@
-"""Formgrader puts students' names into its pages unescaped, and fails on one unreadable timestamp. Both are mended."""
+"""Mends Formgrader: it puts names into its pages unescaped, and knows only one attempt."""
 
 import functools
 import re
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,10 +11,16 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import escape
 from nbgrader.apps.api import NbGraderAPI
+from nbgrader.server_extensions.formgrader.apihandlers import AssignmentHandler, CommentHandler, GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.server_extensions.formgrader.handlers import template_path
 
 from autograder.intake.hand_in import TIMESTAMP, parse_timestamp
+from autograder.model.course import Course
+from autograder.record.gradebook import Gradebook
+from autograder.term.submitted import changed_folders
+
+type CourseOf = Callable[[Any], Course | None]
 
 _SCRIPT_VARIABLE = re.compile(r'^(\s*var \w+ = )"\{\{ (\w+) \}\}";', re.MULTILINE)
 _FROM_STUDENTS = ("student", "first_name", "last_name", "notebook_path")
@@ -49,7 +56,40 @@ def _submitted_timestamp(api: Any, assignment_id: str, student_id: str) -> datet
         return None
 
 
-def protect_formgrader() -> None:
+def _record_after(handler_class: Any, course_of: CourseOf) -> None:
+    """What the teacher saves in Formgrader becomes a fact at once, so that penalties and extensions follow."""
+    stock_put = handler_class.put
+
+    @functools.wraps(stock_put)
+    def put(handler: Any, name: str) -> Any:
+        reply = stock_put(handler, name)
+        if handler.get_status() == 200 and (course := course_of(handler.api)):
+            with Gradebook(course) as gradebook:
+                for assignment in {name, *gradebook.store.assignments()} & set(course.assignments()):
+                    gradebook.record(assignment, students=())
+        return reply
+
+    handler_class.put = put
+
+
+def _autograded_students(course_of: CourseOf) -> Callable[[Any, str], set[str]]:
+    """Formgrader's own compares the newest attempt's time with that of the attempt which counts."""
+    stock = NbGraderAPI.get_autograded_students
+
+    def autograded_students(api: Any, assignment: str) -> set[str]:
+        course = course_of(api)
+        if course is None or assignment not in course.assignments():
+            return stock(api, assignment)
+        with Gradebook(course) as gradebook:
+            standings = gradebook.standings(assignment).handed_in
+            changed = changed_folders(gradebook, assignment)
+        graded = {student for student, each in standings.items() if each.counted and each.counted.judged}
+        return graded - changed.keys()
+
+    return autograded_students
+
+
+def patch_formgrader(course_of: CourseOf) -> None:
     templates = Environment(loader=_Templates(template_path), autoescape=True)
 
     def render(handler: Any, name: str, **values: Any) -> str:
@@ -61,3 +101,6 @@ def protect_formgrader() -> None:
     BaseHandler.render = render
     BaseHandler.exporter = property(exporter)
     NbGraderAPI.get_submitted_timestamp = _submitted_timestamp
+    NbGraderAPI.get_autograded_students = _autograded_students(course_of)
+    for handler_class in (AssignmentHandler, GradeHandler, CommentHandler):
+        _record_after(handler_class, course_of)

@@ -2,18 +2,15 @@
 
 import os
 import secrets
+import sysconfig
 from pathlib import Path
 
 from traitlets.config import Config
 
-from autograder.lms.exchange import Exchange
-from autograder.model.course import CONFIG_FILE, Course
+from autograder.model.course import CONFIG_FILE, STUDENT_VIEW, Course
 from autograder.model.files import write_if_changed
 from autograder.nbgrader_link import connect
 from autograder.record.gradebook import Gradebook
-from autograder.record.schema import put_scripts_on_path
-
-STUDENT_VIEW = "student-view"
 
 # The Assignment List reads its settings from the folder that it fetches into, so the course's own file is not enough.
 _SERVER_CONFIG = """from autograder.platforms.nbgrader.lab import configure
@@ -28,7 +25,7 @@ def configure(c: Config, root: str) -> None:
     course = Course(Path(root))
     c.merge(course.config)
     c.CourseDirectory.root, c.CourseDirectory.course_id = str(course.root), course.id
-    c.Exchange.root = str(Exchange(course).root)
+    c.Exchange.root = str(course.exchange)
     c.Exchange.assignment_dir = str(course.root / STUDENT_VIEW)
     c.Exchange.cache = str(course.private / "lab" / "submitted")
 
@@ -36,13 +33,14 @@ def configure(c: Config, root: str) -> None:
 def start_lab(course: Course, port: int | None, browser: bool) -> None:
     settings = course.private_folder() / "lab"
     write_if_changed(settings / CONFIG_FILE, _SERVER_CONFIG.format(root=str(Path.cwd())))
-    write_if_changed(course.root / STUDENT_VIEW / ".gitignore", "*\n")
+    write_if_changed(course.closed_folder(course.root / STUDENT_VIEW) / ".gitignore", "*\n")
     # Formgrader would make a gradebook that everyone can read.
     with Gradebook(course):
         pass
-    Exchange(course).root.mkdir(parents=True, exist_ok=True)
+    course.exchange.mkdir(parents=True, exist_ok=True)
 
-    put_scripts_on_path()
+    # nbgrader starts `jupyter` by name, which fails in an environment that is not activated.
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
     others = os.environ.get("JUPYTER_CONFIG_PATH")
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [str(settings), others]))
     from jupyterlab.labapp import LabApp

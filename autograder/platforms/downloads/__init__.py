@@ -1,0 +1,1 @@
+"""Reads a zip or a folder of hand-ins, from whichever platform it came."""
