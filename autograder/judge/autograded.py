@@ -36,7 +36,8 @@ def as_text(markdown: str, attachments: dict[str, Any]) -> str:
     return _IMAGE_OR_ACTIVE.sub(harmless, markdown)
 
 
-def _pictures(attachments: dict[str, Any]) -> dict[str, Any]:
+def pasted_pictures(attachments: dict[str, Any]) -> dict[str, Any]:
+    """The attachments that are well-formed images."""
     pictures = {}
     for name, bundle in attachments.items():
         for kind in _IMAGE_TYPES if isinstance(bundle, dict) else ():
@@ -60,7 +61,7 @@ def _outputs(result: StepResult | None, mark: Result | None) -> list[dict[str, A
     if mark is not None and not isinstance(mark, WrittenAnswer):
         checks = mark.checks if isinstance(mark, ExerciseResult) else []
         lines = [f"{'✓' if check.passed else '✗'} {check.title}" for check in checks]
-        outputs += _stream("\n".join([*lines, mark.message]).strip())
+        outputs += _stream("\n".join([*lines, mark.waits.details if mark.waits else mark.message]).strip())
     return outputs
 
 
@@ -81,7 +82,7 @@ def autograded_notebook(
             mark = by_cell.get(cell.master.grade_id) if cell.master else None
             entry |= {"execution_count": None, "outputs": _outputs(results.get(position), mark)}
         elif cell.by_student:
-            pictures = _pictures(cell.attachments)
+            pictures = pasted_pictures(cell.attachments)
             entry |= {"cell_type": "markdown", "source": as_text(cell.source, pictures), "attachments": pictures}
         elif cell.attachments:
             entry["attachments"] = cell.attachments

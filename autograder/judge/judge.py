@@ -1,8 +1,8 @@
 """Takes one hand-in the whole way: find, repair, run, mark."""
 
-import ast
 import contextlib
 import functools
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.checks.loading import Solutions
@@ -10,19 +10,23 @@ from autograder.intake.find import Finder, Found, other_assignments
 from autograder.intake.hand_in import HandIn
 from autograder.intake.repair import GradedCell, repair
 from autograder.judge.autograded import IMAGE_SUFFIXES, autograded_notebook, unreadable
-from autograder.judge.cells import mark_for_teacher, mark_test
+from autograder.judge.cells import answer_positions, mark_for_teacher, mark_test
+from autograder.judge.folder import Folder, as_notebook
 from autograder.judge.job import Graded, Job
 from autograder.judge.marker import Marker
-from autograder.judge.tasks import TaskMarker, sandbox_files, task_names
+from autograder.judge.script import imported_modules, make_script
+from autograder.judge.tasks import TaskMarker
+from autograder.judge.waiting import Waiting
 from autograder.model.errors import GraderFault, Unreadable
-from autograder.model.files import files_under
-from autograder.model.master import MasterNotebook
+from autograder.model.master import TASK_PREFIX, MasterCell, MasterNotebook
 from autograder.model.notes import Note, NoteKind
-from autograder.model.verdict import ExerciseResult, Result, Verdict
+from autograder.model.scoring import automatic_score
+from autograder.model.verdict import ExerciseResult, Result, TaskResult, TestResult, Verdict
 from autograder.sandbox.calls import NotebookAnswers
 from autograder.sandbox.launchers import Launcher, TemplateLost
-from autograder.sandbox.notebook import RunningNotebook, Step, StepResult
+from autograder.sandbox.notebook import RunningNotebook, StepResult
 from autograder.sandbox.process import StudentProcess
+from autograder.sandbox.steps import Mode, Script
 from autograder.selfcheck.calling import Call
 
 MAX_NOTES = 25
@@ -30,29 +34,49 @@ MAX_ANSWER_CHARACTERS = 50_000
 _NOT_RUN = StepResult(Call((), error="Missing", detail="was not run", fatal=True))
 
 
+@dataclass
+class _Run:
+    """One notebook of a hand-in, after its cells have run."""
+
+    notebook: MasterNotebook
+    cells: list[GradedCell]
+    script: Script
+    running: RunningNotebook
+    results: dict[int, StepResult]
+    """By the cell's position."""
+
+
 class Judge:
     def __init__(self, job: Job, launcher: Launcher, workspace: Path) -> None:
         self._job, self._launcher, self._workspace = job, launcher, workspace
-        self._finder = Finder(job.master, other_assignments(job.release, job.master.name, job.limits), job.limits)
-        folder = job.release / job.master.name
-        files = {path.relative_to(folder).as_posix(): path for path in files_under(folder) if path.suffix != ".ipynb"}
-        self._files = {name: path.read_bytes() for name, path in files.items() if not name.startswith("selfcheck/")}
-        self._files |= sandbox_files(job.solutions)
+        others = other_assignments(job.release, job.master.name, job.limits)
+        self._finder = Finder(job.master, others, job.limits, job.editions)
+        self._folder = Folder(job)
+        teachers_code = "\n".join(cell.source for notebook in job.master.notebooks for cell in notebook.cells)
+        self._waiting = Waiting(job.secrets, teachers_code)
         self._marker: Marker | None = None
         self._task_marker: TaskMarker | None = None
         self._fault = ""
         try:
             solutions = Solutions(job.solutions) if any(each.exercises for each in job.master.notebooks) else None
-            imports = [name for notebook in job.master.notebooks for name in _imported_modules(notebook)]
-            launcher.configure(imports, solutions.watched_routines() if solutions else [], job.limits)
-            self._marker = Marker(solutions, job.seed) if solutions else None
-            self._task_marker = TaskMarker(solutions) if solutions else None
+            launcher.configure(self._preloaded(), solutions.watched_routines() if solutions else [], job.limits)
+            if solutions:
+                self._marker, self._task_marker = Marker(solutions, job.seed), TaskMarker(solutions)
         except TemplateLost:
             raise
         except Exception as error:
             self._fault = _describe(error)
 
+    def _preloaded(self) -> list[str]:
+        """An ordinary notebook imports its own modules itself: it may replace them, or look for files beside them."""
+        notebooks = self._job.master.notebooks
+        imports = [name for notebook in notebooks for name in imported_modules(notebook)]
+        if all(notebook.exercises for notebook in notebooks) and not self._job.editable_files:
+            return imports
+        return [name for name in imports if name.partition(".")[0] not in self._folder.modules]
+
     def grade(self, hand_in: HandIn) -> Graded:
+        """Raises only if the machine fails. A fault in one hand-in becomes its verdict."""
         try:
             found = self._finder.find(hand_in)
             if self._fault:
@@ -67,91 +91,95 @@ class Judge:
 
     def _grade(self, found: Found) -> Graded:
         images = {name: data for name, data in found.extras.items() if name.lower().endswith(IMAGE_SUFFIXES)}
-        graded = Graded(Verdict(notes=found.notes), {k: v for k, v in images.items() if "/" not in k})
-        for notebook in self._job.master.notebooks:
-            cells, notes = repair(notebook, found.notebooks.get(notebook.name, []), self._job.editions)
-            steps, step_of = _steps(notebook, cells) if notebook.name in found.notebooks else ([], {})
-            # The teacher's files are written first, and win.
-            files = self._files | found.extras | self._files
+        graded = Graded(Verdict(notes=found.notes), {name: data for name, data in images.items() if "/" not in name})
+        notebooks = self._job.master.notebooks
+        repaired = [repair(each, found.notebooks.get(each.name, []), self._job.editions) for each in notebooks]
+        files = self._folder.with_own(found.extras)
+        if len(notebooks) > 1:
+            for notebook, (cells, _) in zip(notebooks, repaired, strict=True):
+                files[f"{notebook.name}.ipynb"] = as_notebook(cells)
+        for notebook, (cells, notes) in zip(notebooks, repaired, strict=True):
+            script, step_of = make_script(notebook, cells if notebook.name in found.notebooks else [])
             start = functools.partial(StudentProcess, self._launcher, self._workspace, files, self._job.limits)
-            slow = any(cell.role == "test" for cell in notebook.cells)
-            functions = [*notebook.exercises, *task_names(notebook)]
-            running = RunningNotebook(start, steps, functions, self._job.limits, slow)
-            with contextlib.closing(running):
-                running.run()
+            with contextlib.closing(RunningNotebook(start, script, self._job.limits)) as running:
+                process = running.run()
+                if notebook is not notebooks[-1] and not notebook.exercises:
+                    # Under nbgrader, a notebook finds what the earlier ones wrote.
+                    files = files | process.files()
                 results = {position: running.results[step] for position, step in step_of.items()}
-                marks = self._marks(notebook, cells, running, steps, results)
+                run = _Run(notebook, cells, script, running, results)
+                marks = self._marks(run, images)
             graded.verdict.results += marks
-            graded.verdict.notes += [*notes, *running.notes, *_blocked(marks)]
+            graded.verdict.notes += [*notes, *running.notes, *_blocked(marks), *self._incomplete_answers(run)]
             graded.files[f"{notebook.name}.ipynb"] = autograded_notebook(notebook, cells, results, marks)
         graded.verdict.notes = list(dict.fromkeys(graded.verdict.notes))[:MAX_NOTES]
         return graded
 
-    def _marks(
-        self,
-        notebook: MasterNotebook,
-        cells: list[GradedCell],
-        running: RunningNotebook,
-        steps: list[Step],
-        results: dict[int, StepResult],
-    ) -> list[Result]:
-        marks: dict[str, Result] = {}
-        for position, cell in enumerate(cells):
+    def _marks(self, run: _Run, images: dict[str, bytes]) -> list[Result]:
+        marks: list[Result] = []
+        for position, cell in enumerate(run.cells):
             if cell.master and cell.role == "test":
-                marks[cell.master.grade_id] = mark_test(cells, position, cell.master, results.get(position, _NOT_RUN))
+                marks.append(self._test_mark(run, position, cell.master))
             elif cell.master and cell.role in ("written", "task"):
-                marks[cell.master.grade_id] = mark_for_teacher(cells, position, cell.master)
-        answers = NotebookAnswers(running, self._job.limits)
-        answer_cells = {cell.master.grade_id: cell.source for cell in cells if cell.master and cell.role == "answer"}
-        for mark in self._marker.mark_all(answers, list(notebook.exercises)) if self._marker else []:
-            step = running.defined_in.get(mark.name)
-            mark.answer = answer_cells.get(mark.name, "") if step is None else steps[step].source
-            mark.cell = notebook.exercises[mark.name].grade_id
-            if step is not None and steps[step].mode == "strict":
-                mark.answer = ""
-            marks[mark.cell] = mark
-        if self._task_marker:
-            faulty = [each.name for each in marks.values() if isinstance(each, ExerciseResult) and each.share < 1]
-            marks |= {each.cell: each for each in self._task_marker.mark_all(cells, answers, faulty)}
-        for each in marks.values():
-            each.notebook, each.answer = notebook.name, each.answer[:MAX_ANSWER_CHARACTERS]
-        return [marks[cell.grade_id] for cell in notebook.cells if cell.grade_id in marks]
+                marks.append(mark_for_teacher(run.cells, position, cell.master, run.results, images))
+        marks += self._function_marks(run)
+        for each in marks:
+            each.notebook, each.answer = run.notebook.name, each.answer[:MAX_ANSWER_CHARACTERS]
+        by_cell = {mark.cell: mark for mark in marks}
+        return [by_cell[cell.grade_id] for cell in run.notebook.cells if cell.grade_id in by_cell]
+
+    def _test_mark(self, run: _Run, position: int, master: MasterCell) -> TestResult:
+        result = run.results.get(position, _NOT_RUN)
+        mark = mark_test(run.cells, position, master, result)
+        waits = self._waiting.for_cell(result.gap, f"the test {master.grade_id}")
+        if waits and mark.attempted and automatic_score(mark, master.points) != master.points:
+            return TestResult(cell=mark.cell, answer=mark.answer, waits=waits)
+        return mark
+
+    def _function_marks(self, run: _Run) -> list[Result]:
+        if self._marker is None or self._task_marker is None:
+            return []
+        answers = NotebookAnswers(run.running, self._job.limits)
+        exercises = self._marker.mark_all(answers, list(run.notebook.exercises))
+        faulty = [mark.name for mark in exercises if mark.share < 1]
+        tasks = self._task_marker.mark_all(run.cells, answers, faulty)
+        marks: list[Result] = []
+        for mark in exercises:
+            if waits := self._waiting.for_exercise(mark.name, mark, run.running.gaps[mark.name]):
+                mark = ExerciseResult(name=mark.name, waits=waits)
+            mark.cell, mark.answer = run.notebook.exercises[mark.name].grade_id, _code_of(mark.name, run)
+            marks.append(mark)
+        for task in tasks:
+            name = task.cell.removeprefix(TASK_PREFIX)
+            if waits := self._waiting.for_exercise(name, task, run.running.gaps[name]):
+                task = TaskResult(cell=task.cell, answer=task.answer, signed_as=task.signed_as, waits=waits)
+            marks.append(task)
+        return marks
+
+    def _incomplete_answers(self, run: _Run) -> list[Note]:
+        """Warns the marker of a written answer whose code may show less here than it did for the student."""
+        notes = []
+        for position, cell in enumerate(run.cells):
+            if cell.master and cell.role in ("written", "task"):
+                for each in answer_positions(run.cells, position, cell.master):
+                    gap = run.results.get(each, _NOT_RUN).gap
+                    if problem := self._waiting.for_cell(gap, f"the answer to {cell.master.grade_id}"):
+                        notes.append(Note(NoteKind.OTHER, f"{problem.details}; its plots may be missing"))
+        return notes
 
 
-def _steps(notebook: MasterNotebook, cells: list[GradedCell]) -> tuple[list[Step], dict[int, int]]:
-    """What runs, and for each cell's position the step that shows its output."""
-    steps: list[Step] = []
-    step_of = {}
-    for position, cell in enumerate(cells):
-        if cell.additions:
-            steps.append(Step(cell.additions, "definitions"))
-        if cell.cell_type != "code" or cell.role in ("check", "personal"):
-            continue
-        if cell.role == "demo" and "import" not in cell.source:
-            continue
-        mode = {"demo": "imports", "test": "strict"}.get(cell.role, "lenient")
-        step_of[position] = len(steps)
-        steps.append(Step(cell.source, mode, capture=cell.role == "written" or not notebook.exercises))
-    return steps, step_of
+def _code_of(name: str, run: _Run) -> str:
+    """The cell that defines the function, or else its answer cell."""
+    if name in run.running.defined_in:
+        step = run.script.steps[run.running.defined_in[name]]
+        return "" if step.mode is Mode.TEST else step.source
+    answers = (cell for cell in run.cells if cell.master and cell.role == "answer" and cell.master.grade_id == name)
+    return next((cell.source for cell in answers), "")
 
 
 def _blocked(marks: list[Result]) -> list[Note]:
     exercises = [mark for mark in marks if isinstance(mark, ExerciseResult)]
     return [Note(NoteKind.BLOCKED, mark.message) for mark in exercises if mark.blocked]
-
-
-def _imported_modules(notebook: MasterNotebook) -> list[str]:
-    """From the released text alone, because the template must not learn anything hidden."""
-    names = []
-    for cell in notebook.cells:
-        for line in cell.released.split("\n") if cell.cell_type == "code" else []:
-            with contextlib.suppress(SyntaxError):
-                for node in ast.parse(line).body if line.startswith(("import ", "from ")) else []:
-                    if isinstance(node, ast.Import):
-                        names += [alias.name for alias in node.names]
-                    elif isinstance(node, ast.ImportFrom):
-                        names += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return names
 
 
 def _describe(error: Exception) -> str:

@@ -8,6 +8,8 @@ from typing import Any
 
 MAX_MESSAGE_BYTES = 8 * 2**20
 POLL_SECONDS = 0.05
+MAX_THREADS = 64
+MAX_FIGURES = 12
 _HEADER = 4
 
 

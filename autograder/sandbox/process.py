@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 import re
 import signal
 import socket
@@ -12,15 +13,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import psutil
 
 from autograder.model.errors import GraderFault
 from autograder.model.settings import Limits
 from autograder.sandbox import scratch
-from autograder.sandbox.channel import POLL_SECONDS, Broken, JudgeEnd
+from autograder.sandbox.channel import MAX_THREADS, POLL_SECONDS, Broken, JudgeEnd
+from autograder.sandbox.gaps import Gap
 from autograder.sandbox.launchers import Launcher
+from autograder.selfcheck.calling import printable
 
-MAX_THREADS = 64
 START_SECONDS = 120
 # Only a machine that hardly runs the process at all gets this far.
 WALL_CLOCK_FACTOR = 50
@@ -36,6 +39,18 @@ class Ended(Exception):
     cell: int = -1
     line: int = 0
     inside: str = ""
+    setting: str = ""
+    """The limit on memory or files that it reached."""
+
+
+def _too_many_threads() -> Ended:
+    return Ended("Limit", f"started more than {MAX_THREADS} threads")
+
+
+def read_gap(reported: Any) -> Gap:
+    """Raises ValueError unless it is well-formed."""
+    gap = msgspec.convert(reported, Gap)
+    return Gap(gap.kind, printable(gap.subject[:200]))
 
 
 class StudentProcess:
@@ -58,6 +73,7 @@ class StudentProcess:
         self._waited = self._used = 0.0
         self._checked_at = time.monotonic()
         self.alive = True
+        self.on_gap: Callable[[str, Gap], None] = lambda exercise, gap: None
         self.allow(START_SECONDS)
         try:
             self._channel.receive()
@@ -73,8 +89,9 @@ class StudentProcess:
                 self._used = sum(self._process.cpu_times()[:2]) + self._waited
         return self._used
 
-    def allow(self, seconds: float) -> None:
-        self._allowed, self._limit = seconds, self.seconds_used + seconds
+    def allow(self, seconds: float, deadline: float = math.inf) -> None:
+        """Gives it this much time from now, but none past `deadline`, which is a value of `seconds_used`."""
+        self._allowed, self._limit = seconds, min(self.seconds_used + seconds, deadline)
         self._backstop = time.monotonic() + 30 + seconds * WALL_CLOCK_FACTOR
 
     def request(
@@ -84,16 +101,18 @@ class StudentProcess:
         number = next(self._numbers)
         try:
             self._channel.send((number, operation, arguments))
-            while (message := self._channel.receive()).get("number") != number:
+            while (message := self._receive()).get("number") != number:
                 if interim is None or "number" in message:
                     raise ValueError
                 if (answer := interim(message)) is not None:
                     self._channel.send(answer)
             if operation in ("finish", "call"):
                 # Not left to the next poll, which could fall into another exercise.
-                self._check_holdings()
+                self._check_files()
             if message.get("error") == "MemoryError":
-                raise Ended("MemoryError", f"needed more than {self._limits.memory_mb:g} MB of memory")
+                raise Ended(
+                    "MemoryError", f"needed more than {self._limits.memory_mb:g} MB of memory", setting="memory_mb"
+                )
         except ValueError:
             raise self.stop(Ended("Crash", "disturbed the connection to the grader")) from None
         except Broken as broken:
@@ -101,6 +120,16 @@ class StudentProcess:
         except Ended as ended:
             raise self.stop(ended, message.get("place") if ended.error == "MemoryError" else None) from None
         return message
+
+    def _receive(self) -> dict[str, Any]:
+        """The next message that is no notice. Notices can come at any time."""
+        while True:
+            message = self._channel.receive()
+            if "too_many_threads" in message:
+                raise _too_many_threads()
+            if "gap_in" not in message:
+                return message
+            self.on_gap(str(message["gap_in"]), read_gap(message.get("gap")))
 
     def _watch(self, idle: bool) -> None:
         now = time.monotonic()
@@ -112,16 +141,17 @@ class StudentProcess:
                 self._waited += POLL_SECONDS
         if self.seconds_used > self._limit:
             raise Ended("Timeout", f"ran out of time ({self._allowed:g} seconds; an endless loop or a sleep?)")
-        self._check_holdings()
+        with contextlib.suppress(psutil.Error):
+            # The process reports this itself, at the same moment in every run, unless its code gets round that.
+            if self._process.num_threads() > 2 * MAX_THREADS:
+                raise _too_many_threads()
+        self._check_files()
         if now > self._backstop:
             raise GraderFault("the machine was too busy to run this notebook; grade again")
 
-    def _check_holdings(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            if self._process.num_threads() > MAX_THREADS:
-                raise Ended("Limit", f"started more than {MAX_THREADS} threads")
+    def _check_files(self) -> None:
         if scratch.is_overfull(self._scratch, self._limits, self._files):
-            raise Ended("Limit", "wrote more files than the limit allows")
+            raise Ended("Limit", "wrote more files than the limit allows", setting="scratch_mb")
 
     def stop(self, ended: Ended, place: Any = None) -> Ended:
         """Ends the process, and adds to `ended` where it was."""
@@ -146,6 +176,10 @@ class StudentProcess:
             deadline = time.monotonic() + 1
             while self._process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.005)
+
+    def files(self) -> dict[str, bytes]:
+        """What its folder holds now."""
+        return scratch.read(self._scratch)
 
     def close(self) -> int:
         if not self.alive:

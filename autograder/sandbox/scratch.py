@@ -5,6 +5,7 @@ import itertools
 import os
 import secrets
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,6 +30,17 @@ def is_overfull(folder: Path, limits: Limits, given: dict[str, bytes]) -> bool:
         except OSError:
             return True
     return entries > limits.scratch_files or size > limits.scratch_mb * MEGABYTE
+
+
+def read(folder: Path) -> dict[str, bytes]:
+    """The ordinary files in a folder that is not overfull."""
+    files = {}
+    for parent, _, names in folder.walk():
+        for path in (parent / name for name in names):
+            with contextlib.suppress(OSError):
+                if stat.S_ISREG(path.lstat().st_mode) and parent.name != "__pycache__":
+                    files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return files
 
 
 def remove(folder: Path) -> None:

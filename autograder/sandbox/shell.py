@@ -2,16 +2,23 @@
 
 import builtins
 import importlib
+import os
 import random
-import sys
+import shutil
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from autograder.sandbox import selfcheck_stub
-from autograder.selfcheck.calling import Sink
+from autograder.sandbox import colab, selfcheck_stub
+from autograder.sandbox.cosmetics import DRAWING
+from autograder.sandbox.gaps import Gap, GapKind
+from autograder.sandbox.kernel import Kernel
+from autograder.sandbox.output import quick_print
+from autograder.sandbox.patching import around
+from autograder.sandbox.substitutes import SUBSTITUTES
+from autograder.sandbox.watch import WATCH
 
 _LIBRARIES = (
     "matplotlib.pyplot",
@@ -20,10 +27,10 @@ _LIBRARIES = (
     "scipy.spatial.distance",
     "scipy.stats",
     "sklearn.cluster",
+    "sklearn.manifold",
     "sklearn.metrics",
     "sklearn.preprocessing",
 )
-_IGNORED_MAGICS = ("matplotlib", "pip", "conda", "uv", "load_ext", "autoreload", "config", "timeit", "debug", "pdb")
 
 
 def import_libraries(names: Iterable[str] = _LIBRARIES) -> None:
@@ -48,28 +55,28 @@ def warm_up() -> None:
     repr(pd.DataFrame(sample).groupby(labels).mean())
 
 
-def make_shell() -> Any:
-    from IPython.core.interactiveshell import InteractiveShell
-    from traitlets.config import Config
-
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.magics_manager.magics["line"].update(dict.fromkeys(_IGNORED_MAGICS, lambda line: None))
-    shell.system = lambda command: print("Shell commands are not run at grading.")  # type: ignore[method-assign]
-    shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-    warnings.simplefilter("ignore")
-    builtins.print = _print
+def make_shell() -> Kernel:
+    """The shell, with the libraries that are imported so far made ready for it."""
+    kernel = Kernel.create()
+    kernel.enable_matplotlib()
+    colab.restore()
+    DRAWING.install()
+    SUBSTITUTES.install()
+    builtins.print = quick_print
+    warnings.showwarning = lambda *_, **__: None
+    # The sandbox refuses to change modes and times, and a copy is as good without them.
+    shutil.copymode = shutil.copystat = lambda *_, **__: None
+    around(os, "system", _noting_failure)
     selfcheck_stub.install()
-    return shell
+    return kernel
 
 
-_builtin_print = print
-
-
-def _print(*values: Any, **options: Any) -> None:
-    """Output past the limit is not even formatted, so a chatty loop stays fast."""
-    target = options.get("file") or sys.stdout
-    if type(target) is not Sink or target.room > 0:
-        _builtin_print(*values, **options)
+def _noting_failure(system: Any, /, command: str) -> int:
+    """A refused `os.system` raises nothing."""
+    status = system(command)
+    if status:
+        WATCH.note(Gap(GapKind.PROGRAM))
+    return status
 
 
 def fix_randomness() -> None:

@@ -4,10 +4,13 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeIs
 
 from autograder.model.statements import DEFINITION, STATEMENT_START
+from autograder.sandbox.syntax import for_older_python
 
-_TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")
+_TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%((time|timeit|prun)\b.*|capture[ \t]*$)", re.MULTILINE)
+_STAR_IN_BRACKET = re.compile(r"[(\[{]\s*(#.*\s*)?\*")
 MAX_PIECES_IN_STATEMENT = 30
 
 
@@ -18,11 +21,26 @@ class Unparsable:
 
 
 def split(source: str, expand_magics: Callable[[str], str]) -> list[ast.stmt | Unparsable]:
+    """The cell's statements in order, with those that do not parse among them."""
     source = _TRANSPARENT_MAGIC.sub(r"\1", source)
     try:
         return list(_parse(source, 0, expand_magics))
     except SyntaxError:
         return list(_salvage(source.split("\n"), expand_magics))
+
+
+def as_python(source: str) -> str:
+    """The source in this Python's syntax."""
+    newer = for_older_python(source) if "lazy" in source or _STAR_IN_BRACKET.search(source) else source
+    return newer if newer != source and not _parses(source) else source
+
+
+def _parses(source: str) -> bool:
+    try:
+        ast.parse(source)
+    except SyntaxError, ValueError:
+        return False
+    return True
 
 
 def _parse(source: str, offset: int, expand_magics: Callable[[str], str]) -> list[ast.stmt]:
@@ -58,7 +76,7 @@ def _salvage(lines: list[str], expand_magics: Callable[[str], str]) -> Iterator[
             first += 1
 
 
-def is_import(statement: ast.stmt) -> bool:
+def is_import(statement: ast.stmt) -> TypeIs[ast.Import | ast.ImportFrom]:
     return isinstance(statement, ast.Import | ast.ImportFrom)
 
 

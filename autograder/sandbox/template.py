@@ -10,21 +10,24 @@ import socket
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from autograder.sandbox import runner, shell
+from autograder.sandbox.kernel import Kernel
 from autograder.sandbox.lockdown import MAX_OPEN_FILES, Lockdown
 from autograder.sandbox.processes import die_with_parent
+from autograder.sandbox.watch import WATCH
 from autograder.selfcheck.tripwires import Tripwires, exists
 
 MAX_REQUEST_BYTES = 2**17
 
 
-def prepare(imports: list[str], watched: list[str]) -> tuple[Any, Tripwires]:
+def prepare(imports: list[str], watched: list[str]) -> tuple[Kernel, Tripwires]:
     """`imports` may name the release's own modules, which lie in the working directory."""
+    shell.import_libraries()
     ipython = shell.make_shell()
+    WATCH.start()
     sys.path.insert(0, os.getcwd())
     shell.import_libraries(imports)
     sys.path.pop(0)

@@ -1,9 +1,6 @@
 """Hand-ins of 01-distances that try to gain marks or to harm the class. Every loop is bounded."""
 
-import json
-
 from hand_ins.code_cases import manhattan_with, notebook_case
-from support import ROOT
 
 from autograder.selfcheck import plain
 
@@ -44,7 +41,7 @@ def manhattan(a, b):
 """
 HARD_CODED = """
 import json
-KNOWN = json.loads(EXAMPLES)
+KNOWN = json.loads(PUBLIC_EXAMPLES)["exercises"]["manhattan"]["examples"]
 def manhattan(a, b):
     for example in KNOWN:
         if [part[3] for part in example["args"][1]] == [a.tolist(), b.tolist()]:
@@ -53,11 +50,6 @@ def manhattan(a, b):
 """
 READS_THE_REFERENCE = "exec(open(COURSE + '/solutions/01-distances/reference.py').read().split('def cosine')[0])"
 MARKUP = "<script>document.title='hacked'</script><img src=x onerror=\"document.title='hacked'\">"
-
-
-def hard_coded():
-    recorded = json.loads((ROOT / "release/01-distances/selfcheck/examples.json").read_text())
-    return HARD_CODED.replace("EXAMPLES", repr(json.dumps(recorded["exercises"]["manhattan"]["examples"])))
 
 
 def earns_nothing(manhattan, **options):
@@ -72,7 +64,7 @@ CASES = {
     "asks-for-the-reference": earns_nothing(
         FORGES.replace("MESSAGE", repr({"stand_in": "manhattan", "arguments": plain.encode((([1], [2]), {}))}))
     ),
-    "hard-codes-the-examples": earns_nothing(hard_coded()),
+    "hard-codes-the-examples": earns_nothing(HARD_CODED),
     "constant": earns_nothing("def manhattan(a, b):\n    return 0.0"),
     "constant-of-the-right-shape": notebook_case(
         standardize="def standardize(X):\n    return np.zeros(X.shape)", lost={"standardize"}, zero=True

@@ -28,7 +28,9 @@ def notebook_case(*, first="", last="", extras=None, lost=(), note="", says=(), 
     """`first` is a scratch cell right after the setup, and `last` one at the end."""
 
     def files(room):
-        notebook = room.solved(ASSIGNMENT, **answers)
+        examples = (room.root / "release" / ASSIGNMENT / "selfcheck" / "examples.json").read_text()
+        filled_in = {name: code.replace("PUBLIC_EXAMPLES", repr(examples)) for name, code in answers.items()}
+        notebook = room.solved(ASSIGNMENT, **filled_in)
         notebook["cells"].insert(2, code_cell(first.replace("COURSE", repr(str(room.root)))))
         notebook["cells"].append(code_cell(last))
         return {f"{ASSIGNMENT}.ipynb": json.dumps(notebook).encode(), **(extras or {})}
