@@ -13,7 +13,7 @@ from autograder.authoring.readings import Reading, Sealed, readings
 from autograder.authoring.secrets import PUBLIC_TAG, Kind, Secret, delimiters, secrets_of
 from autograder.model.course import Course
 from autograder.model.errors import UserError
-from autograder.model.files import files_under
+from autograder.model.files import digest, digest_files, files_under, write_atomically
 from autograder.model.master import Master
 from autograder.model.sources import read_notebook
 
@@ -44,21 +44,38 @@ class _Search:
         self._regions = {kind: _region_pattern(*pair) for kind, pair in marks.items()}
         self._others = {name: secrets_of(course, name, marks) for name in course.assignments()}
         self._own = self._others.pop(master.name)
-        exercises = {name for notebook in master.notebooks for name in notebook.exercises}
-        solutions = [each.content for each in self._own if each.kind is Kind.SOLUTION]
-        self._exercises = exercises & {each.function for each in solutions if isinstance(each, Code)}
+        self._exercises = self._secret_exercises()
+        engine = digest_files(sorted(Path(__file__).parent.glob("*.py")))
+        self._sought = digest(repr([self._own, self._others, marks, self._exercises]), course.seed, engine)
+
+    def _secret_exercises(self) -> dict[str, int]:
+        """Each with the number of its parameters."""
+        if not any(notebook.exercises for notebook in self._master.notebooks):
+            return {}
+        reference = (self._course.solutions / self._master.name / "reference.py").read_bytes()
+        functions = [each for each in ast.parse(reference).body if isinstance(each, ast.FunctionDef)]
+        checked = {name for notebook in self._master.notebooks for name in notebook.exercises}
+        secret = {each.name for each in self._own if each.kind is Kind.SOLUTION}
+        return {each.name: len(each.args.args) for each in functions if each.name in checked & secret}
 
     def leaks_in(self, release: Path) -> list[Leak]:
-        """The first leak of each file."""
+        """The first leak of each file. Files that were clean last time, such as large data sets, are not read again."""
+        record = self._course.private_folder() / "built" / self._master.name / "searched"
+        was_clean = record.read_text().split() if record.exists() else []
         notebooks = {f"{notebook.name}.ipynb" for notebook in self._master.notebooks}
-        leaks = []
+        leaks, clean = [], []
         for file in files_under(release):
             name = file.relative_to(release).as_posix()
-            if _is_engines(name, file):
-                continue
-            search = self._in_notebook if name in notebooks else self._in_file
-            if leak := next(search(name, file), None):
+            searched = digest(self._sought, name, file.read_bytes())
+            leak = None
+            if searched not in was_clean and not _is_engines(name, file):
+                search = self._in_notebook if name in notebooks else self._in_file
+                leak = next(search(name, file), None)
+            if leak:
                 leaks.append(leak)
+            else:
+                clean.append(searched)
+        write_atomically(record, "\n".join(clean))
         return leaks
 
     def _in_file(self, name: str, file: Path) -> Iterator[Leak]:
@@ -101,10 +118,12 @@ class _Search:
     def _of_other_assignments(self, text: Text) -> Iterator[str]:
         """A lesson may build on a function from another. A file with most of its solutions is a copy, though."""
         for assignment, secrets in self._others.items():
-            for kind in Kind:
-                candidates = [each for each in secrets if each.kind is kind]
-                found = sum(_is_copied(text, each) for each in candidates)
-                if found > len(candidates) / 2 and (found > 1 or kind is not Kind.SOLUTION):
+            reusable = [each for each in secrets if _is_reusable(each)]
+            copied = [each for each in secrets if _is_copied(text, each)]
+            yield from (f"the {each.kind} `{each.name}` of {assignment}" for each in copied if each not in reusable)
+            for kind in (Kind.SOLUTION, Kind.KNOWN_ANSWER):
+                found, total = (sum(each.kind is kind for each in group) for group in (copied, reusable))
+                if found > max(1, total / 2):
                     yield f"the {kind}s of {assignment}"
 
     def _in_bytecode(self, reading: Reading) -> Iterator[str]:
@@ -130,6 +149,10 @@ def _holds(text: Text, secret: Secret, is_lesson: bool) -> bool:
     return code.is_quoted(text, share=0.6) or (secret.kind is Kind.SOLUTION and code.is_renamed(text))
 
 
+def _is_reusable(secret: Secret) -> bool:
+    return isinstance(secret.content, Code) and secret.kind in (Kind.SOLUTION, Kind.KNOWN_ANSWER)
+
+
 def _is_copied(text: Text, secret: Secret) -> bool:
     code = secret.content
     if isinstance(code, Prose):
@@ -143,7 +166,7 @@ def _region_pattern(begin: str, end: str) -> re.Pattern[str]:
     return re.compile(rf"{begin}[^\w\n]*\n\W*(?!{end})\w.*?{end}[^\w\n]*$", re.IGNORECASE | re.DOTALL | re.MULTILINE)
 
 
-def _finished_functions(source: str, exercises: set[str]) -> list[str]:
+def _finished_functions(source: str, exercises: dict[str, int]) -> list[str]:
     """Exercises that this code defines with a body that is no stub: someone's own try, in whatever words."""
     if not any(f"def {name}" in source for name in exercises):
         return []
@@ -151,8 +174,9 @@ def _finished_functions(source: str, exercises: set[str]) -> list[str]:
         statements = ast.parse(source).body
     except SyntaxError, ValueError:
         return []
-    functions = [each for each in statements if isinstance(each, ast.FunctionDef) and each.name in exercises]
-    return [each.name for each in functions if _is_finished(each, source)]
+    functions = [each for each in statements if isinstance(each, ast.FunctionDef)]
+    tries = [each for each in functions if exercises.get(each.name) == len(each.args.args)]
+    return [each.name for each in tries if _is_finished(each, source)]
 
 
 def _is_finished(function: ast.FunctionDef, source: str) -> bool:

@@ -11,10 +11,13 @@ from dataclasses import dataclass
 DISTINCTIVE_TOKENS = 14
 DISTINCTIVE_SHAPE_TOKENS = 30
 SHAPE_TOKENS_UNDER_NAME = 8
+SHAPE_GAP = 40
+"""Room between two lines of a renamed copy, for a comment or a line that students are given."""
 PHRASE_WORDS = 6
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _LAYOUT = re.compile(r"[^\w+\-*/<>=%@\[\].]+")
+_SHAPE_LAYOUT = re.compile(r"[^\w+\-*/<>=%@\[\].():]+")
 _NUMBERS = re.compile(r"[\d.+\-]{60,}")
 _NAME = re.compile(r"(?<![\w.])(def\s+\w+|[^\W\d]\w*)")
 _FIXED_NAMES = {*keyword.kwlist, *vars(builtins)}
@@ -28,13 +31,13 @@ def squeezed(text: str) -> str:
 
 
 def shape(text: str) -> str:
-    """Squeezed, with every variable named alike. Attributes and the names after `def` stay."""
+    """The code with every variable named alike. Attributes, built-ins and the names after `def` stay."""
 
     def unnamed(match: re.Match[str]) -> str:
         name = match[1]
         return name if name in _FIXED_NAMES or len(name.split()) == 2 else "_"
 
-    return squeezed(_NAME.sub(unnamed, text))
+    return _SHAPE_LAYOUT.sub("", _NAME.sub(unnamed, text))
 
 
 def code_lines(source: str) -> list[str]:
@@ -99,11 +102,13 @@ class Code:
         return found >= share and found * sum(self._weights) >= self.least_tokens
 
     def is_renamed(self, text: Text) -> bool:
-        """Whether the text holds nearly all the lines, with other names."""
+        """Whether the text holds the lines, with other names."""
         if not self.function or sum(self._weights) < DISTINCTIVE_SHAPE_TOKENS or "return" not in text.squeezed:
             return False
-        span = 2 * sum(map(len, self._shapes))
-        return self._share(self._shapes, _around(self._shapes, text.shape, span)) >= 0.9
+        # Single lines without names are common. All of them in this order, and close together, are not.
+        first, *rest = map(re.escape, self._shapes)
+        pattern = first + "".join(f"(?>.{{0,{SHAPE_GAP}}}?{line})" for line in rest)
+        return re.search(pattern, text.shape) is not None
 
     def _share(self, lines: list[str], windows: Iterable[str]) -> float:
         weighted = list(zip(lines, self._weights, strict=True))

@@ -183,7 +183,8 @@ NAMES = st.builds(
 )
 
 
-def check_that_nothing_goes_out(course, examples):
+@pytest.mark.parametrize("examples", [30, pytest.param(600, marks=pytest.mark.slow)])
+def test_no_secret_goes_out_under_any_name_or_format(course, examples):
     @settings(max_examples=examples, deadline=None, derandomize=True, database=None)
     @given(
         secret=st.sampled_from(SECRETS),
@@ -202,11 +203,6 @@ def check_that_nothing_goes_out(course, examples):
             assert f"{name} holds" in str(refusal)
 
     check()
-
-
-@pytest.mark.parametrize("examples", [30, pytest.param(600, marks=pytest.mark.slow)])
-def test_no_secret_goes_out_under_any_name_or_format(course, examples):
-    check_that_nothing_goes_out(course, examples)
 
 
 BYTECODE = importlib.util.MAGIC_NUMBER + bytes(12)
@@ -287,8 +283,15 @@ def test_outputs_that_the_settings_keep_are_searched(tmp_path):
         release_with(Course(tmp_path), "ps.ipynb", notebook(*CELLS, printed))
 
 
-def test_the_courses_own_secrets_are_found(pristine, tmp_path):
-    course, name, other = pristine.course, "03-kmeans", "05-dbscan"
+def test_a_librarys_own_kmeans_is_no_alarm(new_classroom):
+    course, name = new_classroom("03-kmeans").course, "03-kmeans"
+    library = distribution("scikit-learn").locate_file("sklearn/cluster/_kmeans.py")
+    shutil.copyfile(library, course.release / name / "library.py")
+    refuse_leaks(course, Master.load(course, name), course.release / name)
+
+
+def test_the_courses_own_secrets_are_found(new_classroom, tmp_path):
+    course, name, other = new_classroom("03-kmeans", "05-dbscan").course, "03-kmeans", "05-dbscan"
     release = shutil.copytree(course.release / name, tmp_path / name)
     (release / "try.py").write_text("def inertia(X, labels, centroids):\n    return my_own_way(X)\n")
     for number, path in enumerate([f"{name}/reference.py", f"{name}/test_checks.py", f"{name}/alternatives.py"]):
@@ -305,6 +308,7 @@ def test_every_lesson_passes_the_gate(new_classroom, name):
     assert gated_release(new_classroom().course, name).name == name
 
 
+@pytest.mark.slow
 def test_nbgraders_example_passes_the_gate(tmp_path):
     guide = Path(distribution("nbgrader").locate_file("nbgrader/docs/source/user_guide"))
     shutil.copytree(guide / "source" / "ps1", tmp_path / "source" / "ps1")
