@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from autograder.judge.attempts import Answers, Attempt, Examiner
+from autograder.sandbox.slips import Part
 from autograder.sandbox.variants import MAX_VARIANTS
 from autograder.selfcheck.calling import Call
+from autograder.selfcheck.compare import as_array
 from autograder.selfcheck.diagnose import Hint, Same, Trial, agree
 
 VARIANTS_AT_ONCE = 40
@@ -29,7 +31,9 @@ class Experiments:
         """What the first experiment with a clear outcome shows."""
         self.answers.begin(self.attempt.stand_ins)
         if self._wrong[0].call.repeat:
-            return self._other_randomness()
+            # Single draws can show only an error or a wrong shape.
+            shows_in_one_draw = not self._fits(self._wrong[0].call, self._wrong[0])
+            return self._one_slip() if shows_in_one_draw else self._other_randomness()
         return self._changing_results() or self._integer_input() or self._one_slip()
 
     @property
@@ -39,8 +43,13 @@ class Experiments:
     def _call(self, args: tuple[Any, ...], repeat: int = 0) -> Call:
         return self.answers.call(self.attempt.name, args, repeat)
 
-    def _is_right(self, call: Call, trial: Trial) -> bool:
-        return not call.error and agree(self.same, call.value, trial.expected)
+    def _fits(self, call: Call, trial: Trial) -> bool:
+        return not call.error and self._may_be_right(call.value[0] if call.repeat else call.value, trial)
+
+    def _may_be_right(self, value: Any, trial: Trial) -> bool:
+        if trial.call.repeat:
+            return agree(_same_shape, value, trial.expected[0])
+        return any(agree(self.same, value, each) for each in [trial.expected, *trial.conventions()])
 
     def _other_randomness(self) -> Hint | None:
         one, other = (self._call(self._wrong[0].call.args, repeat=12) for _ in range(2))
@@ -63,7 +72,7 @@ class Experiments:
             args = trial.call.args
             integers = [place for place in data if place < len(args) and _kind(args[place]) == "i"]
             as_floats = tuple(arg.astype(float) if place in integers else arg for place, arg in enumerate(args))
-            if not integers or not self._is_right(self._call(as_floats), trial):
+            if not integers or not self._fits(self._call(as_floats), trial):
                 return None
         text = (
             "It goes wrong for integer arrays, and is right when the same numbers come as floats. "
@@ -74,8 +83,10 @@ class Experiments:
     def _one_slip(self) -> Hint | None:
         """Search-based repair: a single edit that passes every check shows where the fault is."""
         for variant in itertools.islice(self._promising_variants(), MAX_FULL_RUNS):
-            if self._passes_all_checks(variant):
-                change = self.answers.change(self.attempt.name, variant)
+            change = self.answers.change(self.attempt.name, variant)
+            # Taking out a condition that raises an error says nothing about when the loop ends.
+            hides_an_error = change.part is Part.STOP and any(trial.call.error for trial in self._wrong)
+            if not hides_an_error and self._passes_all_checks(variant):
                 helper = "" if change.inside == self.attempt.name else f" of `{change.inside}`"
                 text = f"Every check passes after one small change at {change.place}{helper}. Look at {change.part}."
                 return Hint("one-slip", text)
@@ -83,20 +94,24 @@ class Experiments:
 
     def _promising_variants(self) -> Iterator[int]:
         """Those that get a few wrong inputs right, and keep a right one so."""
-        right = [trial for trial in self.trials if not trial.wrong and self._is_right(trial.call, trial)]
+        right = [trial for trial in self.trials if trial.judged and not trial.wrong and self._fits(trial.call, trial)]
         inputs = self._wrong[:MAX_INPUTS] + right[:MAX_INPUTS]
         for start in range(0, MAX_VARIANTS, VARIANTS_AT_ONCE):
             self.answers.begin(self.attempt.stand_ins)
             variants = list(range(start, start + VARIANTS_AT_ONCE))
             for trial in inputs:
                 results = self.answers.search(self.attempt.name, variants, trial.call.args) if variants else {}
-                variants = [number for number, value in results.items() if agree(self.same, value, trial.expected)]
+                variants = [number for number, value in results.items() if self._may_be_right(value, trial)]
             yield from variants
 
     def _passes_all_checks(self, variant: int) -> bool:
         self.answers.begin(self.attempt.stand_ins, variant)
         checks = self.examiner.checks[self.attempt.name]
         return all(self.examiner.run(self.attempt.name, check, self.answers).reason is None for check in checks)
+
+
+def _same_shape(got: Any, expected: Any) -> None:
+    as_array(got, np.shape(expected))
 
 
 def _kind(value: Any) -> str:

@@ -26,6 +26,7 @@ from autograder.selfcheck.diagnose import (
     diagnose,
 )
 from autograder.selfcheck.errors import in_plain_words, is_syntax_error
+from autograder.selfcheck.forms import form_of
 from autograder.selfcheck.show import show, show_arguments
 from autograder.selfcheck.tripwires import Tripwires
 
@@ -45,6 +46,7 @@ class Explainer:
     def __init__(self, solutions: Solutions, examiner: Examiner) -> None:
         self._solutions, self._examiner = solutions, examiner
         self._mistakes: dict[str, list[Answer]] = {}
+        self._conventions: dict[str, list[Answer]] = {}
         self._failures: dict[Answer, list[tuple[str, str]]] = {}
         self.faults: list[str] = []
         """What went wrong in making hints. No student pays for that; `verify` reports it."""
@@ -119,7 +121,8 @@ class Explainer:
         trials = []
         for call in attempt.calls:
             wrong = any(call is each for each in stopped_at)
-            trials.append(Trial(call, self._expected(attempt.name, call), wrong))
+            conventions = functools.partial(self._under_conventions, attempt.name, call)
+            trials.append(Trial(call, self._expected(attempt.name, call), wrong, conventions=conventions))
         # A check that compares after several calls need not have failed on its last one.
         same = self._solutions.exercise(attempt.name).same
         suspects = [trial for trial in trials if trial.wrong]
@@ -138,8 +141,24 @@ class Explainer:
             call = answers.call(attempt.name, args, exercise.repeat)
             if call.fatal:
                 break
-            trials.append(Trial(call, self._expected(attempt.name, call), wrong=False))
+            trials.append(Trial(call, self._expected(attempt.name, call), wrong=False, judged=False))
         return trials
+
+    def _under_conventions(self, name: str, call: Call) -> list[Any]:
+        """The results of those right answers that differ from the reference on a public example."""
+        if name not in self._conventions:
+            right = [each for each in self._solutions.alternatives if each.exercise == name]
+            self._conventions[name] = [each for each in right if self._differs_from_reference(each)]
+        in_form = form_of(self._expected(name, call))
+        return [in_form(imitate(each.function, call).value) for each in self._conventions[name]]
+
+    def _differs_from_reference(self, answer: Answer) -> bool:
+        exercise = self._solutions.exercise(answer.exercise)
+        for example in (Call(args, exercise.repeat) for args in exercise.examples):
+            expected = self._expected(answer.exercise, example)
+            if not agree(exercise.same, imitate(answer.function, example).value, expected):
+                return True
+        return False
 
     def _mistakes_of(self, name: str) -> list[Answer]:
         if name not in self._mistakes:

@@ -51,7 +51,7 @@ class Functions:
         if variant is None:
             report = report_call(self.answers[name], pickled_args, repeat)
         else:
-            report = self._variants_of(name).call(variant, pickled_args)
+            report = self._variants_of(name).call(variant, pickled_args, repeat)
         return self._root_cause(report) | self._tripwires.report()
 
     def names(self, name: str) -> dict[str, Any]:

@@ -12,13 +12,16 @@ class Part(StrEnum):
     """What an edit changes, in the words of the hint. The likeliest come first."""
 
     COMPARISON = "a comparison"
+    STOP = "when it leaves the loop: that can happen too early"
     AXIS = "an `axis`"
     FUNCTION = "the choice of a function"
     OPERATOR = "an operator"
     PLACE = "the line's place, inside or outside a loop or an `if`"
     NUMBER = "a number, an index or a bound"
     SHARING = "how a value is kept: two names can mean one array"
+    FORGOTTEN = "what must be remembered when its condition holds"
     BRACKETS = "the order in which it calculates"
+    ARGUMENTS = "the arguments of a call"
     SURPLUS = "a step that does not belong"
     MISSING = "a step that is missing"
     VARIABLE = "which variable it uses"
@@ -63,7 +66,8 @@ _CONFUSED = (
     "sort argsort, zeros ones, append extend, radians degrees, eig eigh, dot outer, arcsin arccos, sum cumsum"
 )
 _FUNCTIONS = [group.split() for group in _CONFUSED.split(", ")]
-_STEPS = ["{} ** 0.5", "{} ** 2", "abs({})", "-{}", "{}.T"]
+_STEPS = ["{} ** 0.5", "{} ** 2", "abs({})", "-{}", "{}.T", "{}[::-1]"]
+_ALONG_AN_AXIS = {"sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "norm", "sort", "flip", "any", "all"}
 
 
 def edits(function: ast.FunctionDef) -> list[Edit]:
@@ -103,11 +107,27 @@ def _other_fields(node: ast.AST, variables: Sequence[str]) -> Iterator[tuple[Par
             yield from ((Part.VARIABLE, "id", other) for other in variables if other != name)
         case ast.Name(id=name, ctx=ast.Load()):
             yield from ((Part.FUNCTION, "id", other) for other in _confused_with(name))
-        case ast.Call(func=ast.Attribute(attr="sum" | "mean" | "std" | "min" | "max" | "argmin" | "norm" | "sort")):
-            if not any(each.arg == "axis" for each in node.keywords):
-                for axis in (0, 1):
-                    yield Part.AXIS, "keywords", [*node.keywords, ast.keyword("axis", ast.Constant(axis))]
-            yield Part.AXIS, "keywords", [*node.keywords, ast.keyword("keepdims", ast.Constant(True))]
+        case ast.Call():
+            yield from _other_arguments(node)
+        case ast.If(body=[*_, ast.Break()]):
+            yield Part.STOP, "test", ast.Constant(False)
+        case ast.If(test=ast.Compare(left=left, comparators=[right]), body=body):
+            for best, candidate in ((left, right), (right, left)):
+                if isinstance(best, ast.Name):
+                    yield Part.FORGOTTEN, "body", [ast.Assign([ast.Name(best.id, ast.Store())], candidate), *body]
+
+
+def _other_arguments(call: ast.Call) -> Iterator[tuple[Part, str, Any]]:
+    if isinstance(call.func, ast.Attribute) and call.func.attr in _ALONG_AN_AXIS:
+        has_axis = any(each.arg == "axis" for each in call.keywords)
+        for name, value in [("keepdims", True)] if has_axis else [("axis", 0), ("axis", 1)]:
+            yield Part.AXIS, "keywords", [*call.keywords, ast.keyword(name, ast.Constant(value))]
+    for keyword in call.keywords:
+        if keyword.arg != "axis":
+            yield Part.ARGUMENTS, "keywords", [each for each in call.keywords if each is not keyword]
+    if len(call.args) > 1:
+        yield Part.ARGUMENTS, "args", call.args[:-1]
+        yield Part.ARGUMENTS, "args", [*call.args[:-2], call.args[-1], call.args[-2]]
 
 
 def _confused_with(name: str) -> list[str]:
@@ -132,8 +152,8 @@ def _replacements(node: ast.AST) -> Iterator[tuple[Part, ast.AST]]:
             yield Part.OPERATOR, ast.AugAssign(target, ast.Add(), value)
             if isinstance(value, ast.Name):
                 yield Part.SHARING, ast.Assign([target], _filled("{}.copy()", value))
-        case ast.Break():
-            yield Part.SURPLUS, ast.Pass()
+        case ast.Subscript(value=value, slice=ast.Slice(), ctx=ast.Load()):
+            yield Part.SURPLUS, value
         case ast.UnaryOp(operand=operand):
             yield Part.SURPLUS, operand
         case ast.Attribute(attr="T", value=value):
@@ -179,8 +199,9 @@ def _of_block(owner: ast.FunctionDef | ast.For | ast.While | ast.If) -> Iterator
             moves.append((first, [*before, first, _with_body(inner, inner.body[1:]), *after]))
         if after:
             moves.append((after[0], [*before, _with_body(inner, [*inner.body, after[0]]), *after[1:]]))
-        if before:
-            moves.append((before[-1], [*before[:-1], _with_body(inner, [before[-1], *inner.body]), *after]))
+        for start in before[-3:]:
+            others = [each for each in before if each is not start]
+            moves.append((start, [*others, _with_body(inner, [start, *inner.body]), *after]))
         yield from (Edit(Part.PLACE, moved.lineno, owner, "body", body) for moved, body in moves)
 
 

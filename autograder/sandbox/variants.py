@@ -39,17 +39,17 @@ class Variants:
             if number >= len(self._edits) or self._seconds_left < 0:
                 break
             began = time.process_time()
-            report = self.call(number, pickled_args, SEARCH_CALL_SECONDS)
+            report = self.call(number, pickled_args, 0, SEARCH_CALL_SECONDS)
             self._seconds_left -= time.process_time() - began
             if "error" not in report and len(str(report["value"])) < MAX_REPORT_CHARACTERS:
                 results.append([number, report["value"]])
         return results
 
-    def call(self, number: int, pickled_args: bytes, seconds: float = CALL_SECONDS) -> dict[str, Any]:
+    def call(self, number: int, pickled_args: bytes, repeat: int, seconds: float = CALL_SECONDS) -> dict[str, Any]:
         """The report of one call of one variant."""
         try:
             with _edited(*self._edits[number]), cpu_limit(seconds, OutOfTime()):
-                report = report_call(self._answer, pickled_args)
+                report = report_call(self._answer, pickled_args, repeat)
         except OutOfTime, SyntaxError, ValueError, TypeError:
             return {"error": "Unusable"}
         # A MemoryError would end the process.

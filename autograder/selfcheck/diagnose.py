@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from .calling import Call
 from .compare import assert_close
 from .errors import in_plain_words, is_syntax_error, same_error
 from .names import Names
-from .patterns import find_pattern
+from .patterns import find_pattern, find_place, find_wrong_form
 
 type Same = Callable[[Any, Any], None]
 
@@ -34,6 +34,10 @@ class Trial:
     call: Call
     expected: Any
     wrong: bool
+    judged: bool = True
+    """Whether `wrong` is known. A call may serve only to tell mistakes apart."""
+    conventions: Callable[[], list[Any]] = list
+    """The results under the task's other conventions, such as 1/(n-1) for 1/n."""
 
 
 @dataclass
@@ -87,7 +91,7 @@ def ready_made_hint(calls: Iterable[Call], banned: Sequence[str], allowed: Colle
                 return Hint("ready-made", f"It runs `{routine}`, {job}. Write the steps yourself.")
         for routine, twin in call.twins.items():
             if routine in banned and twin not in allowed:
-                job = f"which does the work of the banned `{routine}`"
+                job = "a part or a copy of a routine that this task bans"
                 return Hint("ready-made", f"It runs `{twin}`, {job}. Write the steps yourself.")
     return None
 
@@ -119,6 +123,8 @@ def diagnose(
         or _global_for_parameter(names())
         or _both(_pattern(trials), experiment())
         or _unused_parameter(names())
+        or _only_some_shapes(trials)
+        or _where_it_differs(trials)
     )
 
 
@@ -145,7 +151,7 @@ def _no_return(trials: list[Trial]) -> Hint | None:
 def _sometimes_no_return(trials: list[Trial]) -> Hint | None:
     for trial in trials:
         if trial.wrong and _returned_none(trial):
-            text = "For this input it returns nothing (None). Does every path end in `return` with a value?"
+            text = "For this input it returns None. Is there a path without `return`, or a variable that stays None?"
             return Hint("no-return", text, trial.call)
     return None
 
@@ -204,14 +210,52 @@ def _global_for_parameter(names: Names) -> Hint | None:
     return Hint("uses-global", text)
 
 
+def _results(trials: list[Trial], wrong: bool) -> list[Trial]:
+    return [trial for trial in trials if trial.judged and trial.wrong == wrong and not trial.call.error]
+
+
 def _pattern(trials: list[Trial]) -> Hint | None:
-    results = [trial for trial in trials if not trial.call.error and not trial.call.repeat]
-    wrong = [trial for trial in results if trial.wrong]
+    wrong, right = _results(trials, wrong=True), _results(trials, wrong=False)
     if not wrong:
         return None
-    right = [_first_draw(trial) for trial in results if not trial.wrong]
-    pattern = find_pattern([_first_draw(trial) for trial in wrong], right)
+    # Two right draws differ in their values, so of those only the form says anything.
+    for expected in () if wrong[0].call.repeat else _conventions([*wrong, *right]):
+        results = [(trial.call.value, each) for trial, each in zip([*wrong, *right], expected, strict=True)]
+        if pattern := find_pattern(results[: len(wrong)], results[len(wrong) :]):
+            return Hint(*pattern, wrong[0].call)
+    all_expected = [trial.expected[0] if trial.call.repeat else trial.expected for trial in trials]
+    pattern = find_wrong_form([_first_draw(trial) for trial in wrong], all_expected)
     return Hint(*pattern, wrong[0].call) if pattern else None
+
+
+def _conventions(trials: list[Trial]) -> Iterator[Sequence[Any]]:
+    """The expected results under each convention in turn."""
+    yield [trial.expected for trial in trials]
+    yield from zip(*(trial.conventions() for trial in trials), strict=False)
+
+
+def _only_some_shapes(trials: list[Trial]) -> Hint | None:
+    """Code written for points in the plane is a common kind."""
+    wrong = [_features(trial) for trial in trials if trial.wrong]
+    right = [_features(trial) for trial in _results(trials, wrong=False)]
+    if min(wrong) > 2 and right.count(2) >= 3 and max(right) == 2:
+        return Hint("two-features", "It is right for 2 features, and wrong each time there are more. Does it assume 2?")
+    return None
+
+
+def _features(trial: Trial) -> int:
+    data = trial.call.args[0] if trial.call.args else None
+    return data.shape[1] if isinstance(data, np.ndarray) and data.ndim == 2 else 0
+
+
+def _where_it_differs(trials: list[Trial]) -> Hint | None:
+    wrong = [trial for trial in _results(trials, wrong=True) if not trial.call.repeat]
+    if not wrong:
+        return None
+    for expected in _conventions(wrong):
+        if place := find_place([(trial.call.value, each) for trial, each in zip(wrong, expected, strict=True)]):
+            return Hint(*place, wrong[0].call)
+    return None
 
 
 def _both(first: Hint | None, second: Hint | None) -> Hint | None:

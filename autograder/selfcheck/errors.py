@@ -236,6 +236,11 @@ _WORDINGS = [
         "A function of `math` gets a number for which it has no value, such as the logarithm of 0 or the root of a "
         "negative number.",
     ),
+    _Wording(
+        "too-few-to-draw",
+        r"larger sample than population|Sample larger than population|Fewer non-zero entries in p",
+        "That line wants more different items than it has to choose from. What does it choose from?",
+    ),
     _Wording("singular-matrix", r"Singular matrix", "That line inverts a matrix that has no inverse. Print it."),
 ]
 

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .compare import Mismatch, as_array, describe_shape
+from .plain import Opaque
 
 type Results = Sequence[tuple[Any, Any]]
 type Pairs = list[tuple[np.ndarray, np.ndarray]]
 """Got, and expected."""
-type Pattern = tuple[str, str]
+type Pattern = tuple[str | None, str]
 """An id, and the hint."""
 
 # With fewer different whole numbers than this, some relation fits by chance.
@@ -47,6 +48,22 @@ _COUNTS = [
 ]
 
 
+def _diagonal(got: np.ndarray) -> np.ndarray:
+    is_square = got.ndim == 2 and got.shape[0] == got.shape[1]
+    return np.eye(len(got), dtype=bool) if is_square else np.zeros(got.shape, dtype=bool)
+
+
+def _zeros(got: np.ndarray) -> np.ndarray:
+    # Among labels and counts, 0 is a value like any other.
+    return (got == 0) & (not _is_whole(got))
+
+
+_PLACES: list[tuple[str, Callable[[np.ndarray], np.ndarray], str]] = [
+    ("diagonal", _diagonal, "is wrong only on its diagonal. What does the task say about those entries?"),
+    ("left-at-zero", _zeros, "is right except for entries that are 0. Are those ever filled in?"),
+]
+
+
 def find_pattern(wrong: Results, right: Results = ()) -> Pattern | None:
     """A pattern that fits every wrong result, and that no right one contradicts. Each comes beside the expected one."""
     with np.errstate(all="ignore"):
@@ -63,6 +80,75 @@ def find_pattern(wrong: Results, right: Results = ()) -> Pattern | None:
             subject, pairs, right_pairs = parts[0]
             for name, hint in _patterns(pairs, right_pairs):
                 return name, f"{subject} {hint}"
+    return None
+
+
+def find_wrong_form(wrong: Results, all_expected: Sequence[Any]) -> Pattern | None:
+    """How the first result differs from the expected one in its parts, its shape or the kind of its entries."""
+    got, expected = wrong[0]
+    if _has_parts(expected):
+        if _has_the_parts(got, expected):
+            return None
+        found = f"has {len(got)} parts" if isinstance(got, tuple) else "is no tuple"
+        return "wrong-parts", f"Your result {found}, but the task asks for a tuple of {len(expected)}. Which are they?"
+    if isinstance(got, tuple) and got and not isinstance(expected, tuple) and _has_parts(got):
+        return "wrong-parts", "Your result is a tuple that holds arrays, but the task asks for one value."
+    if isinstance(got, dict | Opaque) and not isinstance(expected, dict):
+        kind = got.kind if isinstance(got, Opaque) else "dict"
+        return "wrong-kind", f"Your result is of type `{kind}`. What does the task ask you to return?"
+    if _words(got) or _words(expected):
+        return _wrong_words(_words(got), _words(expected))
+    pairs = _pairs(wrong)
+    if pairs and all(g.shape != e.shape for g, e in pairs) and not _is_selection(*pairs[0]):
+        shapes = f"has {describe_shape(pairs[0][0].shape)} where {describe_shape(pairs[0][1].shape)} is expected"
+        return "wrong-shape", f"Your result {shapes}. What should each axis of the result stand for?"
+    if pairs and not _is_whole(pairs[0][0]) and all(np.asarray(each).dtype.kind in "iub" for each in all_expected):
+        return "wrong-kind", "Your result has decimals, but the task asks for whole numbers. What do they stand for?"
+    return None
+
+
+def find_place(wrong: Results) -> Pattern | None:
+    """Where all these results differ from the expected ones, if they are right everywhere else."""
+    parts = list(_wrong_parts(wrong, ()))
+    if len(parts) != 1:
+        return None
+    subject, pairs, _ = parts[0]
+    if all(got.shape == expected.shape and expected.size > 2 for got, expected in pairs):
+        for name, where, hint in _PLACES:
+            if all(_differs_only(where(got), got, expected) for got, expected in pairs):
+                return name, f"{subject} {hint}"
+    if _has_parts(wrong[0][1]):
+        return None, f"{subject} is wrong, and the rest is right."
+    return None
+
+
+def _is_selection(got: np.ndarray, expected: np.ndarray) -> bool:
+    """A list of indices has the wrong length whenever it has the wrong members."""
+    return got.ndim == expected.ndim == 1 and _is_whole(got) and _is_whole(expected)
+
+
+def _differs_only(place: np.ndarray, got: np.ndarray, expected: np.ndarray) -> bool:
+    return bool(place.any()) and not place.all() and _equal(got[~place], expected[~place])
+
+
+def _is_whole(array: np.ndarray) -> bool:
+    return np.array_equal(array, np.round(array), equal_nan=True)
+
+
+def _words(value: Any) -> list[str]:
+    """Its entries, if they are all texts."""
+    items = value.ravel().tolist() if isinstance(value, np.ndarray) else value
+    items = items if isinstance(items, list | tuple) else [items]
+    return list(items) if all(isinstance(item, str) for item in items) else []
+
+
+def _wrong_words(got: list[str], expected: list[str]) -> Pattern | None:
+    if not expected:
+        return "wrong-kind", "Your result holds text. What does the task ask you to return?"
+    if not got:
+        return "wrong-kind", "The task asks for words, and your result holds something else."
+    if [word.lower().strip() for word in got] == [word.lower() for word in expected]:
+        return "spelling", "Your words are right, except for capitals or spaces. Write them as the task does."
     return None
 
 
@@ -123,7 +209,7 @@ def _fits(relation: _Relation, pairs: Pairs) -> bool:
 def _patterns(wrong: Pairs, right: Pairs) -> Iterator[Pattern]:
     """The most telling first."""
     got, expected = _joined(wrong)
-    whole = np.array_equal(expected, np.round(expected))
+    whole = _is_whole(expected)
     if not whole or len(np.unique(expected)) >= ENOUGH_VALUES:
         relations = [*_REARRANGEMENTS, *_FORMULAS, *(_COUNTS if whole else [])]
         # Right results that differ from the expected ones use a freedom of the task, and prove nothing.
@@ -179,5 +265,3 @@ def _shape_patterns(pairs: Pairs) -> Iterator[Pattern]:
     shapes = f"has {describe_shape(got.shape)} where {describe_shape(expected.shape)} is expected"
     if all(_equal(np.squeeze(g), np.squeeze(e)) for g, e in pairs):
         yield "extra-axis", f"has the right values, but {shapes}. Look for an axis of length 1."
-    if all(g.ndim != e.ndim for g, e in pairs):
-        yield "wrong-shape", f"{shapes}. What should each axis of the result stand for?"
