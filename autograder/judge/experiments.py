@@ -1,13 +1,14 @@
 """Looks for the cause of a failure that no catalogue lists, by changing one thing and calling the function again."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from autograder.judge.attempts import Answers, Attempt, Examiner
+from autograder.judge.traits import TRAITS, has_floats
 from autograder.sandbox.slips import Part
 from autograder.sandbox.variants import MAX_VARIANTS
 from autograder.selfcheck.calling import Call
@@ -26,6 +27,7 @@ class Experiments:
     attempt: Attempt
     trials: list[Trial]
     same: Same
+    conventions: Callable[[Call], list[Any]]
 
     def hint(self) -> Hint | None:
         """What the first experiment with a clear outcome shows."""
@@ -34,7 +36,7 @@ class Experiments:
             # Single draws can show only an error or a wrong shape.
             shows_in_one_draw = not self._fits(self._wrong[0].call, self._wrong[0])
             return self._one_slip() if shows_in_one_draw else self._other_randomness()
-        return self._changing_results() or self._integer_input() or self._one_slip()
+        return self._changing_results() or self._awkward_input() or self._one_slip()
 
     @property
     def _wrong(self) -> list[Trial]:
@@ -65,27 +67,29 @@ class Experiments:
         causes = "Does it draw random numbers, keep values from earlier calls, or leave parts of `np.empty` unfilled?"
         return Hint("changing-results", f"The same input gives different results from call to call. {causes}", first)
 
-    def _integer_input(self) -> Hint | None:
+    def _awkward_input(self) -> Hint | None:
+        """Takes one awkward trait out of each wrong input. If all are then right, that trait is the cause."""
         # Labels and indices are integers in every call, and must stay so.
-        data = {place for trial in self.trials for place, arg in enumerate(trial.call.args) if _kind(arg) == "f"}
-        for trial in self._wrong:
-            args = trial.call.args
-            integers = [place for place in data if place < len(args) and _kind(args[place]) == "i"]
-            as_floats = tuple(arg.astype(float) if place in integers else arg for place, arg in enumerate(args))
-            if not integers or not self._fits(self._call(as_floats), trial):
-                return None
-        text = (
-            "It goes wrong for integer arrays, and is right when the same numbers come as floats. "
-            "Which of your arrays takes its type from an argument?"
-        )
-        return Hint("integer-input", text)
+        data = {place for trial in self.trials for place, arg in enumerate(trial.call.args) if has_floats(arg)}
+        for trait in TRAITS:
+            plainer = [trait.remove(trial.call.args, data) for trial in self._wrong]
+            if all(plainer) and all(self._is_right_for(args) for args in plainer if args):
+                return Hint(trait.name, trait.hint)
+        return None
+
+    def _is_right_for(self, args: tuple[Any, ...]) -> bool:
+        name, call = self.attempt.name, self._call(args)
+        expected = self.examiner.expected(name, call)
+        trial = Trial(call, expected.value, False, conventions=lambda: self.conventions(call))
+        return not expected.error and self._fits(call, trial)
 
     def _one_slip(self) -> Hint | None:
         """Search-based repair: a single edit that passes every check shows where the fault is."""
         for variant in itertools.islice(self._promising_variants(), MAX_FULL_RUNS):
             change = self.answers.change(self.attempt.name, variant)
-            # Taking out a condition that raises an error says nothing about when the loop ends.
-            hides_an_error = change.part is Part.STOP and any(trial.call.error for trial in self._wrong)
+            # Taking out a condition that raises an error says nothing about when it holds.
+            raises = any(trial.call.place == change.place for trial in self._wrong)
+            hides_an_error = raises and change.part in (Part.TOO_OFTEN, Part.TOO_SELDOM)
             if not hides_an_error and self._passes_all_checks(variant):
                 helper = "" if change.inside == self.attempt.name else f" of `{change.inside}`"
                 text = f"Every check passes after one small change at {change.place}{helper}. Look at {change.part}."
@@ -112,7 +116,3 @@ class Experiments:
 
 def _same_shape(got: Any, expected: Any) -> None:
     as_array(got, np.shape(expected))
-
-
-def _kind(value: Any) -> str:
-    return value.dtype.kind if isinstance(value, np.ndarray) else ""

@@ -111,7 +111,8 @@ class Explainer:
 
         def experiment() -> Hint | None:
             with self._optional(name):
-                return Experiments(self._examiner, answers, attempt, trials, same).hint()
+                conventions = functools.partial(self._under_conventions, name)
+                return Experiments(self._examiner, answers, attempt, trials, same, conventions).hint()
 
         return diagnose(trials, functools.partial(answers.names, name), known, same, experiment)
 

@@ -12,17 +12,18 @@ class Part(StrEnum):
     """What an edit changes, in the words of the hint. The likeliest come first."""
 
     COMPARISON = "a comparison"
-    STOP = "when it leaves the loop: that can happen too early"
+    TOO_OFTEN = "its condition, which holds in cases where it should not"
+    TOO_SELDOM = "its condition, which leaves out cases that should count"
     AXIS = "an `axis`"
+    FORGOTTEN = "what must be remembered when its condition holds"
+    PLACE = "the line's place, inside or outside a loop or an `if`"
+    SURPLUS = "a step that does not belong"
     FUNCTION = "the choice of a function"
     OPERATOR = "an operator"
-    PLACE = "the line's place, inside or outside a loop or an `if`"
     NUMBER = "a number, an index or a bound"
     SHARING = "how a value is kept: two names can mean one array"
-    FORGOTTEN = "what must be remembered when its condition holds"
     BRACKETS = "the order in which it calculates"
     ARGUMENTS = "the arguments of a call"
-    SURPLUS = "a step that does not belong"
     MISSING = "a step that is missing"
     VARIABLE = "which variable it uses"
 
@@ -39,7 +40,7 @@ class Edit:
 
 
 _OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub, ast.Mult],
+    ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
     ast.Mult: [ast.Pow, ast.MatMult, ast.Div, ast.Add],
     ast.MatMult: [ast.Mult],
@@ -109,8 +110,14 @@ def _other_fields(node: ast.AST, variables: Sequence[str]) -> Iterator[tuple[Par
             yield from ((Part.FUNCTION, "id", other) for other in _confused_with(name))
         case ast.Call():
             yield from _other_arguments(node)
-        case ast.If(body=[*_, ast.Break()]):
-            yield Part.STOP, "test", ast.Constant(False)
+        case ast.If() | ast.IfExp():
+            yield from _other_conditions(node)
+
+
+def _other_conditions(node: ast.If | ast.IfExp) -> Iterator[tuple[Part, str, Any]]:
+    yield Part.TOO_OFTEN, "test", ast.Constant(False)
+    yield Part.TOO_SELDOM, "test", ast.Constant(True)
+    match node:
         case ast.If(test=ast.Compare(left=left, comparators=[right]), body=body):
             for best, candidate in ((left, right), (right, left)):
                 if isinstance(best, ast.Name):

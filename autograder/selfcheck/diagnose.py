@@ -118,9 +118,9 @@ def diagnose(
     return (
         _no_return(trials)
         or _known_mistake(trials, known, same)
+        or _global_for_parameter(names())
         or _error(trials, names, experiment)
         or _sometimes_no_return(trials)
-        or _global_for_parameter(names())
         or _both(_pattern(trials), experiment())
         or _unused_parameter(names())
         or _only_some_shapes(trials)
