@@ -8,7 +8,8 @@ import zlib
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from autograder.intake.hand_in import MAX_DEPTH, MAX_FILES, HandIn, is_clutter
+from autograder.intake.hand_in import MAX_DEPTH, MAX_FILES, HandIn, Refusal, is_clutter
+from autograder.model.notes import Cause
 from autograder.model.settings import MEGABYTE, Limits
 
 MAX_NESTING = 2
@@ -33,21 +34,21 @@ def entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
     return PurePosixPath(entry.filename.replace("\\", "/")).parts
 
 
-def _objection(entry: zipfile.ZipInfo, room: float, limits: Limits) -> str:
+def _refusal(name: str, entry: zipfile.ZipInfo, room: float, limits: Limits) -> Refusal | None:
     parts = entry_parts(entry)
     if ".." in parts or parts[0].startswith("/") or parts[0].endswith(":"):
-        return "points outside the zip"
+        return Refusal(name, "points outside the zip")
     if stat.S_ISLNK(entry.external_attr >> 16):
-        return "is a link"
+        return Refusal(name, "is a link")
     lengths = [len(part.encode(errors="replace")) for part in parts]
     if len(parts) > MAX_DEPTH or max(lengths) > MAX_NAME_BYTES or sum(lengths) > MAX_PATH_BYTES:
-        return "has too long a name"
+        return Refusal(name, "has too long a name")
     if entry.file_size > room:
-        return f"is too large: a hand-in may hold {limits.hand_in_mb:g} MB"
+        return Refusal.too_large(name, limits)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # Python unpacks the others without a bound on memory.
-        return "uses a compression other than zip's usual one"
-    return ""
+        return Refusal(name, "uses a compression other than zip's usual one")
+    return None
 
 
 def read_entries(
@@ -61,19 +62,18 @@ def read_entries(
         if not parts or entry.filename.endswith(("/", "\\")) or (".." not in parts and any(map(is_clutter, parts))):
             continue
         if len(hand_in.files) + len(hand_in.refused) > MAX_FILES:
-            hand_in.refused.append(f"{name[:200]} and what follows it: more than {MAX_FILES} files")
+            hand_in.refused.append(Refusal.too_many(name[:200]))
             return
-        if objection := _objection(entry, room, limits):
-            hand_in.refused.append(f"{name[:200]} {objection}")
+        if refusal := _refusal(name[:200], entry, room, limits):
+            hand_in.refused.append(refusal)
             continue
         room -= entry.file_size
         try:
             with archive.open(entry) as file:
                 content = file.read(entry.file_size + 1)
         except ZIP_ERRORS as error:
-            hand_in.refused.append(
-                f"{name} cannot be unpacked: {'it has a password' if entry.flag_bits & 1 else error}"
-            )
+            why = "it has a password" if entry.flag_bits & 1 else error
+            hand_in.refused.append(Refusal(name, f"cannot be unpacked: {why}"))
             continue
         while hand_in.files.get(name, content) != content:
             # It keeps its name, so that neither of the two seems the properly named one.
@@ -90,16 +90,18 @@ def unzipped(hand_in: HandIn, limits: Limits) -> HandIn:
         for name in [name for name in result.files if name.lower().endswith(".zip")]:
             content, opened = result.files.pop(name), opened + 1
             if opened > MAX_ZIPS:
-                result.refused.append(f"{name} was not opened: a hand-in may hold {MAX_ZIPS} zips")
+                result.refused.append(
+                    Refusal(name, f"was not opened: a hand-in may hold {MAX_ZIPS} zips", Cause.TOO_LARGE)
+                )
                 continue
             # Counted without opening it, which takes seconds for a million entries.
             if content.count(_ENTRY_SIGNATURE) > MAX_ENTRIES:
-                result.refused.append(f"{name} has more than {MAX_ENTRIES:,} entries")
+                result.refused.append(Refusal(name, f"has more than {MAX_ENTRIES:,} entries", Cause.TOO_LARGE))
                 continue
             try:
                 with zipfile.ZipFile(io.BytesIO(content)) as archive:
                     entries = ((f"{name}/{'/'.join(entry_parts(each))}", each) for each in archive.infolist())
                     read_entries(archive, entries, result, limits)
             except ZIP_ERRORS:
-                result.refused.append(f"{name} is not a whole zip file")
+                result.refused.append(Refusal(name, "is not a whole zip file"))
     return result

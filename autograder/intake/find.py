@@ -112,7 +112,7 @@ class Finder:
         if len(names) > MAX_NOTEBOOKS:
             raise Unreadable(Cause.TOO_LARGE, f"the hand-in holds more than {MAX_NOTEBOOKS} notebooks", tuple(names))
         candidates: dict[str, dict[str, list[Cell]]] = {notebook: {} for notebook in self._editions}
-        unusable = [(_refused_name(each), Problem(Cause.DAMAGED, each)) for each in hand_in.refused]
+        unusable = [(each.name, Problem(each.cause, str(each), (each.name,))) for each in hand_in.refused]
         for name in names:
             try:
                 cells = parse_notebook(name, hand_in.files[name], self._limits)
@@ -147,11 +147,6 @@ class Finder:
             if not was_read and PurePosixPath(name).name == proper_name != PurePosixPath(chosen).name:
                 details = f"{problem.details}, and {chosen} may be an older copy"
                 raise Unreadable(problem.cause, details, problem.subjects)
-
-
-def _refused_name(refusal: str) -> str:
-    start, suffix, _ = refusal.partition(".ipynb ")
-    return start + suffix.strip()
 
 
 def _has_exercise(traits: Signature, edition: Edition) -> bool:

@@ -1,15 +1,18 @@
 """Reads `submitted/<student>/<assignment>/`. It is never changed, and links in it are never followed."""
 
+import json
 import os
 import stat
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
 from dateutil import parser, tz
 
 from autograder.model.course import Course
 from autograder.model.files import digest
+from autograder.model.notes import Cause
 from autograder.model.settings import MEGABYTE, Limits
 
 TIMESTAMP = "timestamp.txt"
@@ -22,17 +25,37 @@ MAX_DEPTH = 12
 _CLUTTER = {"__MACOSX", "__pycache__", "selfcheck", "feedback", "Thumbs.db", "desktop.ini"}
 
 
+class Refusal(msgspec.Struct, frozen=True):
+    """An entry of a hand-in that was not read."""
+
+    name: str
+    reason: str
+    """Continues the name: "is a link"."""
+    cause: Cause = Cause.DAMAGED
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.reason}" if self.name else self.reason
+
+    @classmethod
+    def too_large(cls, name: str, limits: Limits) -> Refusal:
+        return cls(name, f"is too large: a hand-in may hold {limits.hand_in_mb:g} MB", Cause.TOO_LARGE)
+
+    @classmethod
+    def too_many(cls, name: str) -> Refusal:
+        return cls(name, f"and what follows it: more than {MAX_FILES} files", Cause.TOO_LARGE)
+
+
 @dataclass
 class HandIn:
     student: str
     files: dict[str, bytes] = field(default_factory=dict)
-    refused: list[str] = field(default_factory=list)
-    """Each entry that was not read, with the reason."""
+    refused: list[Refusal] = field(default_factory=list)
     stamps: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def digest(self) -> str:
-        return digest(*(part for pair in sorted((self.files | self.stamps).items()) for part in pair), *self.refused)
+        parts = [part for pair in sorted((self.files | self.stamps).items()) for part in pair]
+        return digest(*parts, *map(str, self.refused))
 
     @property
     def time(self) -> datetime | None:
@@ -66,15 +89,24 @@ def read_hand_in(course: Course, assignment: str, student: str) -> HandIn:
     return read_filed(course.submitted / student / assignment, student, course.settings.limits)
 
 
-def refusal_file(refusals: list[str]) -> bytes:
-    """What `read_filed` reads back."""
-    return "\n".join(" ".join(each.split()) for each in refusals).encode(errors="replace")
+def refusal_file(refusals: list[Refusal]) -> bytes:
+    """The content of `refused.txt`, which `read_filed` reads back."""
+    return json.dumps(msgspec.to_builtins(refusals), indent=1).encode()
+
+
+def _read_refusals(content: bytes) -> list[Refusal]:
+    try:
+        return msgspec.convert(json.loads(content), list[Refusal])
+    except ValueError, RecursionError, msgspec.ValidationError:
+        # Version 0.1 wrote one line for each: the name, a space and the reason.
+        lines = [line.partition(".ipynb ") for line in content.decode(errors="replace").splitlines()]
+        return [Refusal(f"{start}.ipynb", rest) if found else Refusal("", start) for start, found, rest in lines]
 
 
 def read_filed(folder: Path, student: str, limits: Limits) -> HandIn:
-    """A folder of the course's own, where the stamps and the list of refusals are not the student's files."""
+    """A hand-in as the course keeps it, with its stamps and what was refused on its way in."""
     hand_in = read_folder(folder, student, limits)
-    hand_in.refused += hand_in.files.pop(REFUSED, b"").decode(errors="replace").splitlines()[:MAX_FILES]
+    hand_in.refused += _read_refusals(hand_in.files.pop(REFUSED, b""))[:MAX_FILES]
     hand_in.stamps = {name: hand_in.files.pop(name) for name in (TIMESTAMP, SECRET) if name in hand_in.files}
     return hand_in
 
@@ -82,7 +114,7 @@ def read_filed(folder: Path, student: str, limits: Limits) -> HandIn:
 def read_folder(folder: Path, student: str, limits: Limits) -> HandIn:
     hand_in = HandIn(student)
     if folder.is_symlink():
-        hand_in.refused.append(f"{folder.name} is a link")
+        hand_in.refused.append(Refusal(folder.name, "is a link"))
         return hand_in
     room = limits.hand_in_mb * MEGABYTE
     waiting = [folder]
@@ -93,19 +125,21 @@ def read_folder(folder: Path, student: str, limits: Limits) -> HandIn:
             if is_clutter(path.name):
                 continue
             if len(hand_in.files) + len(hand_in.refused) + len(waiting) > MAX_FILES:
-                hand_in.refused.append(f"{name} and what follows it: more than {MAX_FILES} files")
+                hand_in.refused.append(Refusal.too_many(name))
                 return hand_in
             try:
                 status = path.lstat()
                 if stat.S_ISDIR(status.st_mode) and name.count("/") < MAX_DEPTH and os.access(path, os.R_OK | os.X_OK):
                     waiting.append(path)
                 elif not stat.S_ISREG(status.st_mode):
-                    hand_in.refused.append(f"{name} is {'a link' if path.is_symlink() else 'not an ordinary file'}")
+                    hand_in.refused.append(
+                        Refusal(name, "is a link" if path.is_symlink() else "is not an ordinary file")
+                    )
                 elif status.st_size > room:
-                    hand_in.refused.append(f"{name} is too large: a hand-in may hold {limits.hand_in_mb:g} MB")
+                    hand_in.refused.append(Refusal.too_large(name, limits))
                 else:
                     hand_in.files[name] = path.read_bytes()
                     room -= status.st_size
             except OSError as error:
-                hand_in.refused.append(f"{name} cannot be read: {error.strerror}")
+                hand_in.refused.append(Refusal(name, f"cannot be read: {error.strerror}"))
     return hand_in

@@ -221,7 +221,7 @@ def test_a_handed_in_link_is_not_followed(landlocked):
     link.symlink_to(room.root / "source" / ASSIGNMENT / f"{ASSIGNMENT}.ipynb")
     assert "BEGIN SOLUTION" in link.read_text()
     hand_in = read_hand_in(room.course, ASSIGNMENT, "linker")
-    assert (hand_in.files, hand_in.refused) == ({}, [f"{ASSIGNMENT}.ipynb is a link"])
+    assert (hand_in.files, list(map(str, hand_in.refused))) == ({}, [f"{ASSIGNMENT}.ipynb is a link"])
 
 
 def found_in_memory(process, needles):

@@ -10,7 +10,7 @@ from hand_ins.edits import Notebook, cell, zipped
 
 from autograder.authoring.current import ensure_built
 from autograder.intake.find import Finder
-from autograder.intake.hand_in import HandIn
+from autograder.intake.hand_in import REFUSED, HandIn, Refusal, read_filed, refusal_file
 from autograder.intake.parse import parse_notebook
 from autograder.model.errors import Unreadable
 from autograder.model.notes import Cause
@@ -92,6 +92,13 @@ def test_doubt_waits_with_its_cause_and_files(master, states, files, cause, subj
 def test_notebook_that_a_zip_cannot_give_up_holds_the_mark(master, states):
     with pytest.raises(Unreadable, match="older copy"):
         find(master, {"a.zip": zipped({f"../{NOTEBOOK}": states["whole"]}), COPY: states["begun"]})
+
+
+def test_refusals_are_read_back_in_both_formats(tmp_path):
+    refusals = [Refusal("my work.ipynb", "is a link"), Refusal("", "data.csv is a link")]
+    for content in (refusal_file(refusals), b"my work.ipynb is a link\ndata.csv is a link"):
+        (tmp_path / REFUSED).write_bytes(content)
+        assert read_filed(tmp_path, "anna", Limits()).refused == refusals
 
 
 def test_blank_of_an_earlier_edition_is_no_work(master, states):
