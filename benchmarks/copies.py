@@ -158,7 +158,11 @@ class Simulation:
 
     def hand_in(self, student: str, answers: Answers) -> HandIn:
         cells = [
-            {"cell_type": cell.cell_type, "metadata": cell.metadata, "source": answers.get(cell.grade_id, cell.released)}
+            {
+                "cell_type": cell.cell_type,
+                "metadata": cell.metadata,
+                "source": answers.get(cell.grade_id, cell.released),
+            }
             for cell in self.cells
         ]
         return HandIn(student, {"work.ipynb": json.dumps({"cells": cells}).encode()})
@@ -208,7 +212,9 @@ def main(assignments: tuple[str], students: int, seed: int, tuning: bool, baseli
             master = ensure_built(course, assignment)
             simulation = Simulation(course, master, random.Random(f"{assignment} {seed}"))
             work, truth = simulation.whole_class(students, round(SHARE_OF_COPIERS * students), tuning)
-            code_alone = {student: {k: v for k, v in each.items() if k in simulation.pool} for student, each in work.items()}
+            code_alone = {
+                student: {k: v for k, v in each.items() if k in simulation.pool} for student, each in work.items()
+            }
             classes = {
                 "clusterlab": work,
                 "clusterlab, code alone": code_alone,
@@ -221,7 +227,9 @@ def main(assignments: tuple[str], students: int, seed: int, tuning: bool, baseli
                 start = time.process_time()
                 found[name] = {pair.students for pair in possible_copies(hand_ins, master, [], Limits())}
                 seconds[name] = time.process_time() - start
-            click.echo(f"{assignment}: {seconds['clusterlab']:.1f} CPU s; {len(found.pop('honest'))} pairs if all are honest")
+            click.echo(
+                f"{assignment}: {seconds['clusterlab']:.1f} CPU s; {len(found.pop('honest'))} pairs if all are honest"
+            )
             if baseline:
                 scores = simulation.copydetect_scores(work)
                 found["copydetect, default threshold"] = {pair for pair, score in scores.items() if score > 0.33}

@@ -16,7 +16,7 @@ from autograder.model.master import Master
 from autograder.model.notes import Cause, Note, NoteKind, Problem
 from autograder.model.settings import Limits
 
-MAX_NOTEBOOKS = 20
+MAX_SPARE_NOTEBOOKS = 19
 
 
 class Trait(Enum):
@@ -109,8 +109,9 @@ class Finder:
         self, hand_in: HandIn, names: list[str]
     ) -> tuple[dict[str, dict[str, list[Cell]]], Unusable]:
         """For each of the assignment's notebooks, the files that are it; and the files that are none."""
-        if len(names) > MAX_NOTEBOOKS:
-            raise Unreadable(Cause.TOO_LARGE, f"the hand-in holds more than {MAX_NOTEBOOKS} notebooks", tuple(names))
+        limit = len(self._editions) + MAX_SPARE_NOTEBOOKS
+        if len(names) > limit:
+            raise Unreadable(Cause.TOO_LARGE, f"the hand-in holds more than {limit} notebooks", tuple(names))
         candidates: dict[str, dict[str, list[Cell]]] = {notebook: {} for notebook in self._editions}
         unusable = [(each.name, Problem(each.cause, str(each), (each.name,))) for each in hand_in.refused]
         for name in names:

@@ -113,10 +113,23 @@ class Work:
         asked = self.edition.asked[index]
         if asked:
             defining = (position for position, cell in enumerate(self.cells) if asked & cell.implemented)
-            return [position for position in defining if not self._is_example(position)]
+            answering = [position for position in defining if not self._is_example(position)]
+            return self._without_other_exercises(index, answering)
         # The teacher's own code runs even if it is unchanged.
         stub = "" if self.edition.released[index].role == "code" else self.edition.texts[index]
         return [position for position in self.alignment.copies[index] if self.cells[position].text not in ("", stub)]
+
+    def _without_other_exercises(self, index: int, positions: list[int]) -> list[int]:
+        """Two exercises may define one name in turn, and each test must see its own exercise's."""
+        has_own = not set(positions).isdisjoint(self.alignment.copies[index])
+
+        def is_anothers(position: int) -> bool:
+            match = self.alignment.matches[position]
+            if match is None or match == index or self.edition.kinds[match] is not Kind.STUDENTS_CODE:
+                return False
+            return has_own or bool(self.edition.asked[index] & self.edition.asked[match])
+
+        return [position for position in positions if not is_anothers(position)]
 
     def _is_example(self, position: int) -> bool:
         """A function in the teacher's own text is no answer."""

@@ -19,6 +19,7 @@ SHARES_COPIED = (0.3, 0.9)
 """A copier takes some of the code, or nearly all."""
 SHARE_OF_EXTRAS_COPIED = 0.3
 """Sentences, comments and cells of one's own are the first things that a copier leaves out."""
+MIN_ODDS = 500
 ODDS_PER_STUDENT = 5
 """A larger class has more chances for a coincidence, so the likelihood ratio must reach this times its size."""
 
@@ -43,11 +44,12 @@ def possible_copies(
     if not parts:
         return []
 
-    scores = _scores(parts, len(students))
+    scores, alike_in = _scores(parts, len(students))
+    threshold = math.log(max(MIN_ODDS, ODDS_PER_STUDENT * len(students)))
     pairs = []
-    for first, second in np.argwhere(np.triu(scores >= math.log(ODDS_PER_STUDENT * len(students)), 1)):
-        found = [answers.evidence(first, second) for answers in parts if answers.is_shared[first, second]]
-        found.sort(key=lambda evidence: evidence.others)
+    for first, second in np.argwhere(np.triu(scores >= threshold, 1)).tolist():
+        found = [answers.evidence(first, second) for answers in parts if alike_in[answers.part][first, second]]
+        found = sorted((each for each in found if each.others < len(students) / 2), key=lambda each: each.others)
         pairs.append(Pair((students[first], students[second]), round(float(scores[first, second]), 1), found))
     return sorted(pairs, key=lambda pair: -pair.score)
 
@@ -60,8 +62,6 @@ class _Answers:
         self.texts = texts
         distinct = {text: shingles(text, part.sign) - released for text in set(texts)}
         self.shingles = [distinct[text] for text in texts]
-        self.is_shared = np.zeros((0, 0), dtype=bool)
-        """For each two students, whether this part is evidence. `_scores` fills it."""
 
     def evidence(self, first: int, second: int) -> Evidence:
         shared = self.shingles[first] & self.shingles[second]
@@ -73,16 +73,20 @@ class _Answers:
         return Evidence(self.part.sign, self.part.notebook, self.part.cell, others, (one, other))
 
 
-def _scores(parts: list[_Answers], students: int) -> np.ndarray:
-    """Log likelihood ratios, as in naive Bayes: each part is taken to be copied or not, apart from the others."""
+def _scores(parts: list[_Answers], students: int) -> tuple[np.ndarray, dict[Part, np.ndarray]]:
+    """For each two students their score, and for each part whether they are alike in it.
+
+    The score is a log likelihood ratio, as in naive Bayes: each part is copied or not, apart from the others.
+    """
+    alike_in = {}
     totals = {share: np.zeros((students, students), dtype=np.float32) for share in SHARES_COPIED}
     for answers in parts:
         comparison = Comparison(answers.shingles, answers.part.sign)
         ratios, passages = comparison.likelihood_ratios(), comparison.passage_weights()
-        answers.is_shared = (comparison.overlap >= min(LEVELS)) | (passages > 0)
+        alike_in[answers.part] = (comparison.overlap >= min(LEVELS)) | (passages > 0)
         both_answered = np.outer(comparison.answered, comparison.answered)
         is_code_answer = answers.part.cell and answers.part.sign is Sign.STRUCTURE
         for share, total in totals.items():
             copied = share if is_code_answer else SHARE_OF_EXTRAS_COPIED
             total += both_answered * np.log(1 - copied + copied * ratios) + passages
-    return np.logaddexp(*totals.values()) - math.log(len(totals))
+    return np.logaddexp(*totals.values()) - math.log(len(totals)), alike_in

@@ -36,7 +36,7 @@ class Reader:
 
     def texts(self, hand_in: HandIn) -> dict[Part, str]:
         """Raises Unreadable as grading does."""
-        texts = {}
+        texts: dict[Part, str] = {}
         for notebook, cells in self._finder.find(hand_in).notebooks.items():
             known = self._editions[notebook]
             texts |= _texts_of(Work(known, cells), notebook, known[0])
@@ -44,7 +44,7 @@ class Reader:
 
 
 def _texts_of(work: Work, notebook: str, current: Edition) -> dict[Part, str]:
-    texts = {}
+    texts: dict[Part, str] = {}
     successor = successors(work.edition, current)
     for old, text in work.answers().items():
         if old in successor:

@@ -14,6 +14,8 @@ FEW_OTHERS = 0.01
 """A passage is rare if this share of the class has it, or no more than three students do."""
 CHANCE_PASSAGE = {Sign.STRUCTURE: 40, Sign.COMMENT: 8, Sign.SENTENCE: 8}
 """The number of rare shingles that two students may share without it meaning much."""
+PASSAGE_WEIGHT = 8
+"""Added to the score for a passage of twice that length."""
 MAX_PASSAGE_WEIGHT = 20
 
 
@@ -39,7 +41,7 @@ class Comparison:
         return overlap
 
     def likelihood_ratios(self) -> np.ndarray:
-        """How much likelier each overlap is for a copy than for two students picked at random. Its mean is 1 at most."""
+        """How much likelier each overlap is for a copy than for two students picked at random."""
         students = int(self.answered.sum())
         ratios = np.zeros_like(self.overlap)
         for level, share in LEVELS.items():
@@ -58,5 +60,5 @@ class Comparison:
         np.fill_diagonal(lengths, 0)
         chance = CHANCE_PASSAGE[self._sign]
         # What many students share with some classmate, such as a textbook's wording, is still chance.
-        chance = max(chance, np.quantile(lengths.max(axis=1)[self.answered], 0.6))
-        return (CHANCE_PASSAGE[Sign.SENTENCE] * (lengths / chance - 1)).clip(0, MAX_PASSAGE_WEIGHT)
+        chance = max(chance, np.quantile(lengths.max(axis=1), 0.6))
+        return (PASSAGE_WEIGHT * (lengths / chance - 1)).clip(0, MAX_PASSAGE_WEIGHT)

@@ -33,7 +33,7 @@ def shingles(text: str, sign: Sign) -> set[Shingle]:
 def lines_with(wanted: set[Shingle], text: str, sign: Sign) -> list[tuple[int, int]]:
     """The ranges of lines, counted from 1, on which one of these shingles lies."""
     tokens = _tokens(text, sign)
-    lines = set()
+    lines: set[int] = set()
     for start, shingle in enumerate(_runs([word for word, _ in tokens], LENGTH[sign])):
         if shingle in wanted:
             lines.update(text.count("\n", 0, offset) + 1 for _, offset in tokens[start : start + len(shingle)])

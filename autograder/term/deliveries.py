@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from autograder.intake.hand_in import REFUSED, SECRET, TIMESTAMP, HandIn
+from autograder.intake.hand_in import REFUSED, SECRET, TIMESTAMP, HandIn, Refusal
 from autograder.model.course import Course
 from autograder.model.files import digest
 from autograder.model.people import Sender
@@ -71,10 +71,10 @@ def receive(course: Course, assignment: str, student: str, delivery: Delivery, d
 def storable(hand_in: HandIn) -> HandIn:
     """Without the files that only the grader may write, and without names that no folder could hold."""
     folders = {str(parent).casefold() for name in hand_in.files for parent in PurePosixPath(name).parents}
-    kept = HandIn(hand_in.student, {}, [" ".join(each.split()) for each in hand_in.refused])
+    kept = HandIn(hand_in.student, {}, list(hand_in.refused))
     for name, content in hand_in.files.items():
         if name.casefold() in folders:
-            kept.refused.append(f"{name!r} is both a file and a folder")
+            kept.refused.append(Refusal(name, "is both a file and a folder"))
         elif name.partition("/")[0].casefold() not in (TIMESTAMP, SECRET, REFUSED):
             kept.files[name] = content
     return kept

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.intake.hand_in import MAX_FILES, SECRET, TIMESTAMP, HandIn, parse_timestamp, read_folder
+from autograder.intake.hand_in import MAX_FILES, SECRET, TIMESTAMP, HandIn, Refusal, parse_timestamp, read_folder
 from autograder.model.course import Course
 from autograder.model.names import login_id
 from autograder.model.people import Route
@@ -58,7 +58,8 @@ def receive_entry(course: Course, assignment: str, entry: Entry) -> HandedIn:
     try:
         hand_in = read_folder(entry.path, entry.student, course.settings.limits)
     except OSError as error:
-        hand_in = HandIn(entry.student, refused=[f"the hand-in in the exchange cannot be read: {error.strerror}"])
+        refusal = Refusal("", f"the hand-in in the exchange cannot be read: {error.strerror}")
+        hand_in = HandIn(entry.student, refused=[refusal])
     return HandedIn(
         assignment=assignment,
         student=entry.student,

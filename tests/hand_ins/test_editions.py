@@ -133,7 +133,7 @@ def test_no_edit_by_the_teacher_changes_what_is_read(lesson):
         cells, notes = read(editions, hand_in)
 
         marks = {
-            cell.master.attachments["was"]: mark_for_teacher(cells, position, cell.master)
+            cell.master.attachments["was"]: mark_for_teacher(cells, position, cell.master, {}, {})
             for position, cell in enumerate(cells)
             if cell.role == "written"
         }
@@ -207,6 +207,16 @@ def test_unlocked_code_is_the_current_one_with_the_students_changes(handed_in, r
     assert sources(read([old, new], filled(old, data=handed_in))[0], "code") == [runs]
 
 
+def test_name_that_two_exercises_define_in_turn():
+    again = [replace(cell, id=f"{cell.id}-again", metadata=copy.deepcopy(cell.metadata)) for cell in exercise("f")[1:]]
+    for cell in again:
+        cell.nbgrader["grade_id"] = cell.id
+    cells = [*exercise("f"), *again]
+    answers = {"f": "def f():\n    return 1", "f-again": "def f():\n    return 2"}
+    graded, notes = read([cells], filled(cells, **answers))
+    assert ([cell.source for cell in graded], notes) == ([cell.source for cell in filled(cells, **answers)], [])
+
+
 def test_cell_pasted_from_a_later_edition_is_the_teachers():
     old = [*exercise("first"), *question(1, "Why is the sky blue?"), master_cell("end", "That is all.")]
     hint = "A hint for everybody: think about the length of the waves."
@@ -229,4 +239,4 @@ def test_answer_to_a_task_does_not_grow_when_the_text_below_it_goes():
     hand_in = as_fetched(old)
     hand_in[1:2] = [Cell("code", "draw()"), hand_in[1], Cell("code", "play()")]
     cells, _ = read([old, [task, old[2]]], hand_in)
-    assert mark_for_teacher(cells, 0, task).answer == "````\ndraw()\n````"
+    assert mark_for_teacher(cells, 0, task, {}, {}).answer == "````\ndraw()\n````"

@@ -109,7 +109,7 @@ def test_links_in_a_folder_are_refused_and_nobody_vanishes(room, tmp_path):
     assert collect_download(room.course, KMEANS, folder) == ["Not imported, because they name no student: notes.txt"]
     assert sorted(os.listdir(room.course.submitted)) == ["anna", "ben", "cleo", "dora"]
     ben = read_hand_in(room.course, KMEANS, "ben")
-    assert (ben.files, ben.refused) == ({}, ["ben.ipynb is a link"])
+    assert (ben.files, list(map(str, ben.refused))) == ({}, ["ben.ipynb is a link"])
 
 
 def test_ids_and_names_are_harmless(room):

@@ -76,7 +76,7 @@ def test_the_last_to_arrive_is_the_newest_whatever_its_name_says_and_links_are_n
     assert imported(room) == {"anna": "new"}
     assert read_hand_in(room.course, KMEANS, "anna").time == last_change(entry)
     assert abs(last_change(entry).timestamp() - time.time()) < 600
-    assert read_hand_in(room.course, KMEANS, "ben").refused[0].endswith("is a link")
+    assert read_hand_in(room.course, KMEANS, "ben").refused[0].reason == "is a link"
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to another account")
