@@ -1,6 +1,6 @@
 """A three-way merge of one file, part by part, that knows the common base only by its digests.
 
-"Ours" is the teacher's version, and "theirs" the installed one. Where both have changed a part, ours stays.
+"Ours" is the teacher's version, and "theirs" the installed one. Where both have changed the same lines, ours stays.
 """
 
 import copy
@@ -11,6 +11,7 @@ from operator import attrgetter
 
 from rapidfuzz.distance import Indel
 
+from autograder.authoring.merge_lines import merge_lines
 from autograder.authoring.parts import FilePrint, Part, PartPrint, fingerprint, split
 from autograder.model.files import digest
 from autograder.model.sources import Json
@@ -170,8 +171,11 @@ def _settle_both(slot: _Slot, ours: Part, theirs: Part) -> str:
         if len({was, mine, new}) == 3:
             clashes.append(aspect)
     slot.result = chosen["content"]
+    if "content" in clashes and slot.base and (both := _with_both_changes(slot.base, ours, theirs)):
+        slot.result = both
+        clashes.remove("content")
     if theirs.cell:
-        cell = copy.deepcopy(chosen["content"].cell | {"metadata": chosen["metadata"].cell["metadata"]})
+        cell = copy.deepcopy(slot.result.cell | {"metadata": chosen["metadata"].cell["metadata"]})
         if "points" in cell["metadata"].get("nbgrader", {}):
             points = chosen["points"].print.points
             cell["metadata"]["nbgrader"]["points"] = int(points) if points.is_integer() else points
@@ -180,6 +184,19 @@ def _settle_both(slot: _Slot, ours: Part, theirs: Part) -> str:
         return ""
     what = "" if "content" in clashes else f"the {clashes[0]} of "
     return f"both you and the new version changed {what}{_label(ours)}"
+
+
+def _with_both_changes(base: PartPrint, ours: Part, theirs: Part) -> Part | None:
+    kind = ours.cell.get("cell_type")
+    if kind != theirs.cell.get("cell_type"):
+        return None
+    text = merge_lines(base.lines, ours.text, theirs.text, is_code=kind != "markdown")
+    if text is None:
+        return None
+    cell = ours.cell and ours.cell | {"source": text.splitlines(keepends=True)}
+    if "attachments" in theirs.cell:
+        cell["attachments"] = theirs.cell["attachments"] | ours.cell.get("attachments", {})
+    return copy.replace(ours, text=text, cell=cell, uses=ours.uses | theirs.uses)
 
 
 def _label(part: Part) -> str:

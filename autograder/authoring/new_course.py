@@ -38,6 +38,7 @@ gradebook.db*
 __pycache__/
 .ipynb_checkpoints/
 """
+_PRIVATE_FOLDERS = (*COURSE_FOLDERS, "release")
 _SETTINGS = ("nbgrader_config.json", "autotests.yml", "*.py", BASE_FILE)
 _COURSE_ID = re.compile(r"^c\.CourseDirectory\.course_id *=.*$", re.MULTILINE)
 
@@ -68,8 +69,7 @@ def make_next_term(folder: Path, old_folder: Path) -> tuple[Course, list[UserErr
             write_atomically(folder / file.relative_to(old.root), file.read_bytes())
         # In a shared exchange, the same ID would collect last term's hand-ins.
         names = (_id_for(folder), f"{_id_for(folder)}-{date.today().year}", f"{_id_for(folder)}-{date.today()}")
-        exchange = old.root / old.config.Exchange.get("root", "exchange")
-        free = [name for name in names if name != old.id and not (exchange / name).exists()]
+        free = [name for name in names if name != old.id and not (old.exchange / name).exists()]
         _set_course_id(folder, free[0] if free else names[-1])
         _move_settings(folder, old)
         course = _opened(folder)
@@ -109,7 +109,7 @@ def _new_folder(folder: Path) -> Iterator[None]:
         raise UserError(f"{folder} exists and is not an empty folder. Choose another name.")
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        for name in (*COURSE_FOLDERS, "release"):
+        for name in _PRIVATE_FOLDERS:
             (folder / name).mkdir(mode=0o700)
         (folder / ".gitignore").write_text(_GITIGNORE)
         yield
@@ -126,6 +126,9 @@ def _new_folder(folder: Path) -> Iterator[None]:
 
 def _opened(folder: Path) -> Course:
     course = Course(folder)
+    for name in _PRIVATE_FOLDERS:
+        # Wider than so far only if the settings share the course with a group.
+        (folder / name).chmod(course.private_mode)
     course.seed  # noqa: B018 - reading it creates it
     return course
 

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from autograder.authoring.merge_lines import line_digests
 from autograder.checks.sources import bound_names
 from autograder.model.files import digest
 from autograder.model.sources import Json, lasting_metadata
@@ -21,6 +22,7 @@ class PartPrint(Struct, frozen=True, array_like=True, omit_defaults=True):
     name: str
     """A cell's `grade_id`, a function's name or a heading; empty if it has none."""
     content: str
+    lines: str
     id: str = ""
     points: float = 0
     metadata: str = ""
@@ -71,6 +73,7 @@ def _cells(text: str) -> list[Part]:
         cell_print = PartPrint(
             name=flags.get("grade_id", ""),
             content=_short(json.dumps([cell["cell_type"], source, cell.get("attachments") or {}], sort_keys=True)),
+            lines=line_digests(source),
             id=cell.get("id", ""),
             points=float(flags.get("points", 0)),
             metadata=_short(json.dumps([metadata, meant], sort_keys=True)),
@@ -87,7 +90,7 @@ def _statements(text: str) -> list[Part]:
         end = statement.end_lineno or start
         source = "".join(lines[start:end])
         uses = frozenset(node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
-        part_print = PartPrint(_statement_name(statement), _short(source.strip()))
+        part_print = PartPrint(_statement_name(statement), _short(source.strip()), line_digests(source))
         parts.append(Part(part_print, source, defines=frozenset(bound_names(statement)), uses=uses))
         start = end
     rest = "".join(lines[start:])
@@ -107,7 +110,7 @@ def _statement_name(statement: ast.stmt) -> str:
 
 
 def _section(name: str, text: str) -> Part:
-    return Part(PartPrint(name, _short(text.strip())), text.removesuffix("\n") + "\n")
+    return Part(PartPrint(name, _short(text.strip()), line_digests(text)), text.removesuffix("\n") + "\n")
 
 
 def _headed_sections(text: str) -> list[Part]:

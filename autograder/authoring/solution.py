@@ -2,7 +2,6 @@
 
 import io
 import re
-import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from nbgrader.utils import is_solution
 from autograder.authoring.build import build
 from autograder.authoring.leaks import refuse_leaks
 from autograder.model.course import Course
-from autograder.model.files import files_under
+from autograder.model.files import files_under, write_atomically
 from autograder.selfcheck.personal import NAME_VARIABLE
 
 
@@ -27,14 +26,8 @@ def write_solution(course: Course, assignment: str) -> Path:
         files = {file.relative_to(release).as_posix(): file.read_bytes() for file in files_under(release)}
         for file, content in (files | worked_notebooks(course, assignment)).items():
             archive.writestr(f"{name}/{file}", content)
-    course.outbox.mkdir(mode=0o700, exist_ok=True)
-    target = course.outbox / f"{name}.zip"
-    # The outbox may be older than this rule, and open to others.
-    with tempfile.TemporaryDirectory(dir=course.outbox, prefix=".") as private:
-        draft = Path(private, target.name)
-        draft.write_bytes(packed.getvalue())
-        draft.chmod(0o600)
-        draft.replace(target)
+    target = course.closed_folder(course.outbox) / f"{name}.zip"
+    write_atomically(target, packed.getvalue(), mode=course.private_mode & 0o666)
     return target
 
 

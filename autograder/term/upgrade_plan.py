@@ -1,4 +1,4 @@
-"""What `clusterlab upgrade` would change. Planning writes nothing."""
+"""What `clusterlab upgrade` would change. Planning changes no lesson."""
 
 import re
 from collections.abc import Collection
@@ -11,6 +11,7 @@ from autograder.authoring.merge import Merged, merge
 from autograder.authoring.parts import FilePrint, fingerprint, split
 from autograder.model.course import Course
 from autograder.model.files import files_under
+from autograder.record.gradebook import Gradebook
 
 SHARED = ""
 """In place of an assignment's name, for the data sets and all else that assignments share."""
@@ -75,12 +76,14 @@ def content_of(file: Path) -> bytes | None:
 
 
 def is_in_use(course: Course, assignment: str) -> bool:
-    """Whether students have it, or may have: it is in the exchange or the outbox, or has hand-ins."""
-    exchange = course.root / course.config.Exchange.get("root", "exchange") / course.id
-    if (exchange / "outbound" / assignment).exists() or (course.outbox / f"{assignment}.zip").exists():
+    """Whether students have it, or may have: it was released, is in the exchange or the outbox, or has hand-ins."""
+    with Gradebook(course) as gradebook:
+        ledger = gradebook.ledger(assignment)
+    if ledger.releases or any(dossier.attempts for dossier in ledger.dossiers.values()):
         return True
-    students = [each for top in (course.submitted, course.autograded) if top.is_dir() for each in top.iterdir()]
-    return any((student / assignment).exists() for student in students)
+    places = [course.exchange / course.id / "outbound" / assignment, course.outbox / f"{assignment}.zip"]
+    places += [student / assignment for student in course.submitted.glob("*")]
+    return any(place.exists() for place in places)
 
 
 def plan_upgrade(course: Course, released: Collection[str] = (), skipped: Collection[str] = ()) -> Plan:
@@ -118,7 +121,8 @@ def _take(plan: Plan, path: str, ours: bytes | None, merged: Merged, theirs: byt
     if merged.content != ours:
         plan.changes.append(Change(path, ours, merged.content))
     plan.conflicts += [(path, conflict) for conflict in merged.conflicts]
-    if merged.content != theirs:
+    digests = {None if each is None else fingerprint(path, each).digest for each in (merged.content, theirs)}
+    if len(digests) > 1:
         plan.edited.add(assignment_of(path))
     if theirs is None:
         del plan.base[path]

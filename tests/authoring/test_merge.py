@@ -67,6 +67,25 @@ def test_new_words_and_the_teachers_points_do_not_conflict():
     assert "the points of `why`" in conflict
 
 
+def test_changes_to_different_lines_of_a_cell_both_stay():
+    base, ours, theirs = (
+        "import a\nfrom b import c",
+        "import a\nfrom b import c\nimport z",
+        "import a\nfrom b import c, d",
+    )
+    cells, conflicts = merged_cells(*([text(each, "0") | {"cell_type": "code"}] for each in (base, ours, theirs)))
+    assert (sources(cells), conflicts) == (["import a\nfrom b import c, d\nimport z"], [])
+    base = "x = 1\n\nTABLE = {\n    'a': 1,\n    'b': 2,\n}\n"
+    ours, theirs = base.replace("}", "    'mine': 3,\n}"), base.replace("'a': 1", "'a': 7")
+    assert merged("t.py", base, ours, theirs) == (ours.replace("'a': 1", "'a': 7"), [])
+
+
+def test_code_added_to_lines_that_are_rewritten_is_a_conflict():
+    base = "def f():\n    a = 1\n    b = 2\n    c = 3\n"
+    ours, theirs = base + "    assert c\n", "def f():\n    pass\n"
+    assert merged("t.py", base, ours, theirs) == (ours, ["both you and the new version changed `f`"])
+
+
 def test_the_teachers_order_stays():
     a, b, c = (text(name, name) for name in "abc")
     assert sources(merged_cells([a, b], [b, a], [a, c, b])[0]) == ["b", "a", "c"]

@@ -5,6 +5,7 @@ import shutil
 import stat
 
 import pytest
+from support import ROOT
 
 from autograder.authoring import gate
 from autograder.authoring.build import build
@@ -21,7 +22,7 @@ FILES = {
     "datasets/numbers.csv": "1,2\n",
     "datasets/unused.csv": "3,4\n",
     f"source/{NAME}/helper.py": "SIZE = 3\n",
-    "solutions/conftest.py": None,
+    "solutions/conftest.py": (ROOT / "solutions" / "conftest.py").read_text(),
     f"solutions/{NAME}/exercises.py": (
         "from autograder.checks import Exercise\nEXERCISES = {'total': Exercise(examples=[([1, 2],), ([5, 4, 3],)])}\n"
     ),
@@ -65,11 +66,11 @@ def released(course):
 
 
 @pytest.fixture(scope="module")
-def built(pristine, tmp_path_factory):
+def built(tmp_path_factory):
     root = tmp_path_factory.mktemp("built")
     for path, text in FILES.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(text or (pristine.root / path).read_text())
+        (root / path).write_text(text)
     write_master(Course(root), *lesson())
     gated_release(Course(root), NAME)
     return root
