@@ -2,8 +2,10 @@
 
 import ast
 import json
+import os
 import re
 import shutil
+import sys
 import tomllib
 
 import pytest
@@ -265,14 +267,17 @@ def test_the_teachers_guide_points_to_sections_that_exist():
     assert {assignment for assignment, _ in cited} == {name[:2] for name in SIGNATURES}
 
 
-def run_all(folder, name, *more_cells):
+def run_all(folder, name, *more_cells, python=sys.executable):
     """Run All in a real kernel, which must raise no error and no warning. Returns each code cell and its text."""
     import nbformat
     from nbclient import NotebookClient
 
     notebook = nbformat.read(folder / f"{name}.ipynb", as_version=4)
     notebook.cells += map(nbformat.v4.new_code_cell, more_cells)
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}}).execute()
+    client = NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}})
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec.argv[0] = python
+    client.execute(cleanup_kc=True)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [output.text for cell in code for output in cell.outputs if output.get("name") == "stderr"] == []
     return [(cell, "".join(output.get("text", "") for output in cell.outputs)) for cell in code]
@@ -285,13 +290,17 @@ def one_thread(monkeypatch):
 
 @pytest.mark.slow
 @each_assignment
-def test_master_runs_cleanly(name, tmp_path, one_thread, pristine):
+@pytest.mark.parametrize("python", [sys.executable, os.environ.get("COLAB_PYTHON")], ids=["here", "colab"])
+def test_master_runs_cleanly(name, python, tmp_path, one_thread, pristine):
+    if python is None:
+        pytest.skip("COLAB_PYTHON names no Python with the libraries of tests/course/colab.txt; .ci/run makes one")
     folder = shutil.copytree(pristine.root / "release" / name, tmp_path / name)
     for file in (f"{name}.ipynb", "figures.py"):
         shutil.copyfile(ROOT / "source" / name / file, folder / file)
     master = folder / f"{name}.ipynb"
     master.write_bytes(master.read_bytes().replace(rb"my_name = \"\"", rb"my_name = \"Ada\""))
-    ran = run_all(folder, name)
+    *ran, (_, used) = run_all(folder, name, "import sys; print(sys.executable)", python=python)
+    assert used.strip() == python
     printed = "".join(text for _, text in ran)
     assert re.findall(r"✓ `(\w+)` passes", printed) == exercises(name)
     assert re.findall(r"✓ `(\w+)` has the right form", printed) == list(tasks(name))

@@ -95,4 +95,4 @@ def test_a_kill_in_the_middle_loses_nothing(room, facts):
 def test_its_folders_are_closed_to_other_accounts(room):
     command(room, "status")
     readable = {path.name for path in [room.root, *room.root.iterdir()] if os.stat(path).st_mode & 0o044}
-    assert readable == {"exchange", ".gitignore", "nbgrader_config.py", "nbgrader_config.json"}
+    assert readable == {"exchange"}
