@@ -69,6 +69,8 @@ class Experiments:
 
     def _awkward_input(self) -> Hint | None:
         """Takes one awkward trait out of each wrong input. If all are then right, that trait is the cause."""
+        if any(self._fits(trial.call, trial) for trial in self._wrong):
+            return None
         # Labels and indices are integers in every call, and must stay so.
         data = {place for trial in self.trials for place, arg in enumerate(trial.call.args) if has_floats(arg)}
         for trait in TRAITS:

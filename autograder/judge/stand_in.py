@@ -99,7 +99,7 @@ class StandIn:
     """Stands for one function of one student, during one attempt."""
 
     order: Order
-    model: ModelAnswer = None  # type: ignore[assignment]
+    model: ModelAnswer
     called: bool = False
 
     def answer(self, arguments: tuple[Any, ...]) -> Reply:

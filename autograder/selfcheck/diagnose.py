@@ -115,6 +115,9 @@ def diagnose(
     experiment: Callable[[], Hint | None] = lambda: None,
 ) -> Hint | None:
     """The first hint that the evidence supports. `names` and `experiment` take time, so they are asked late."""
+    if all(_looks_right(trial, same) for trial in trials if trial.wrong):
+        # A check objects to something that the results do not show, so they are no evidence.
+        return _known_mistake(trials, known, same) or _unused_parameter(names())
     return (
         _no_return(trials)
         or _known_mistake(trials, known, same)
@@ -126,6 +129,11 @@ def diagnose(
         or _only_some_shapes(trials)
         or _where_it_differs(trials)
     )
+
+
+def _looks_right(trial: Trial, same: Same) -> bool:
+    call = trial.call
+    return not call.error and not call.repeat and agree(same, call.value, trial.expected)
 
 
 def _first_draw(trial: Trial) -> tuple[Any, Any]:

@@ -24,7 +24,44 @@ STARTS_WITH_INIT = """def kmeans_plus_plus(X, k, rng):
     return chosen"""
 INERTIA = "def inertia(X, labels, centroids):\n    return {}"
 SQUARES = "((X - centroids[labels]) ** 2).sum()"
+NAN_WHEN_EMPTY = """def kmeans(X, centroids, max_iter=100):
+    for _ in range(max_iter):
+        labels = np.linalg.norm(X[:, None] - centroids, axis=2).argmin(axis=1)
+        before, centroids = centroids, np.array([X[labels == j].mean(axis=0) for j in range(len(centroids))])
+        if np.array_equal(before, centroids):
+            break
+    return labels, centroids"""
+SKIPS_A_ROW = """def inertia(X, labels, centroids):
+    total = 0
+    for i in range(1, len(X)):
+        total += ((X[i] - centroids[labels[i]]) ** 2).sum()
+    return total"""
+KEEPS_A_LIST = """seen = []
+def assign_clusters(X, centroids):
+    seen.extend(((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1))
+    return seen"""
+STARTS_TOO_LOW = """def best_of_restarts(X, starts):
+    least, best = 1e9, kmeans(X, starts[0])
+    for run in [kmeans(X, start) for start in starts]:
+        if inertia(X, *run) < least:
+            least, best = inertia(X, *run), run
+    return best"""
+BY_PY_VQ = "from scipy.cluster.vq import py_vq\ndef assign_clusters(X, c):\n    return py_vq(X * 1.0, c * 1.0)[0]"
+BY_CDIST = "from scipy.spatial.distance import cdist\ndef assign_clusters(X, c):\n    return cdist(X, c).argmin(axis=1)"
 HAND_INS = {
+    "unlisted": {"kmeans": NAN_WHEN_EMPTY, "inertia": SKIPS_A_ROW, "assign_clusters": BY_CDIST},
+    "stateful": {"assign_clusters": KEEPS_A_LIST, "best_of_restarts": STARTS_TOO_LOW},
+    "errors": {
+        "inertia": "def inertia(X, labels, centroids)\n    return 0",
+        "update_centroids": "def update_centroids(X, labels, centroids):\n    return open('absent.txt')",
+        "assign_clusters": BY_PY_VQ,
+    },
+    "list-through-a-dict": {
+        "assign_clusters": FARTHEST + ".tolist()\nsteps = {'assign': assign_clusters}",
+        "kmeans": NEEDS_AN_ARRAY.replace(
+            "assign_clusters(X, centroids).astype(int)", "np.array(steps['assign'](X, centroids) + [])"
+        ),
+    },
     "wrong-helper": {"assign_clusters": FARTHEST},
     "blank-helpers": {name: BLANK.format(name) for name in ("assign_clusters", "update_centroids", "inertia")},
     "list-helper": {
@@ -93,6 +130,32 @@ def test_a_mistake_is_named_by_its_outputs_alone(results):
     assert named["not-squared"]["mistake"] == "not-squared"
     assert named["almost-not-squared"]["mistake"] != "not-squared"
     assert named["triple"]["mistake"] == "constant-factor" and "3 times" in named["triple"]["message"]
+
+
+def test_a_stand_in_has_her_container_and_is_found_through_a_dict(results):
+    assert lost(results["list-through-a-dict"]) == {"assign_clusters"}
+
+
+@pytest.mark.parametrize(
+    ("student", "name", "mistake", "says"),
+    [
+        ("unlisted", "kmeans", "nan", "NaN"),
+        ("unlisted", "inertia", "one-slip", "line 3: `for i in range(1, len(X)):`"),
+        ("stateful", "assign_clusters", "changing-results", "different results"),
+        ("stateful", "best_of_restarts", "large-numbers", "scaled down"),
+        ("errors", "inertia", "syntax-error", "colon"),
+        ("errors", "assign_clusters", "ready-made", "py_vq"),
+    ],
+)
+def test_a_mistake_outside_the_catalogue_is_named_by_evidence(results, student, name, mistake, says):
+    result = results[student]["exercises"][name]
+    assert result["mistake"] == mistake and says in result["message"]
+    assert lost(results[student]) == set(HAND_INS[student]) - ({"assign_clusters"} if student == "unlisted" else set())
+
+
+def test_an_error_gets_no_guess(results):
+    message = results["errors"]["exercises"]["update_centroids"]["message"]
+    assert "FileNotFoundError" in message and message.endswith("'absent.txt').")
 
 
 def test_feedback_holds_no_secret(room, results):

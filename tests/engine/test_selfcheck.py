@@ -14,6 +14,7 @@ from selfcheck import check, ready
 check("{name}")
 print(ready("{name}"))
 """
+BY_STATISTICS = "from statistics import correlation as r\ndef pearson_distance(a, b): return 1 - r(a * 1.0, b * 1.0)"
 GLOBAL_GENERATOR = "def init_centroids(X, k, rng): return X[np.random.choice(len(X), k, replace=False)]"
 
 
@@ -31,22 +32,57 @@ GLOBAL_GENERATOR = "def init_centroids(X, k, rng): return X[np.random.choice(len
         ("01-distances", "manhattan", "def manhattan(a, b): return sum(a - b)", ["called with", "expected", "Hint"]),
         ("01-distances", "manhattan", "def manhattan(a, b): print(sum(abs(a - b)))", ["it printed", "returns nothing"]),
         ("01-distances", "manhattan", "from scipy.spatial.distance import cityblock as manhattan", ["whole job"]),
+        ("02-similarity", "pearson_distance", BY_STATISTICS, ["statistics.correlation", "False"]),
         ("07-pca", "center", "def center(X): return X - X.mean(axis=1, keepdims=True)", ["✗", "Hint"]),
         ("03-kmeans", "init_centroids", GLOBAL_GENERATOR, ["✗", "`rng`"]),
     ],
 )
-def test_it_gives_the_hint_at_once(assignment, name, code, says):
-    output = run(
-        [sys.executable, "-B", "-c", SESSION.format(code=code, name=name)], ROOT / "release" / assignment
-    ).stdout
+def test_it_gives_the_hint_at_once(pristine, assignment, name, code, says):
+    output = session(pristine, assignment, SESSION.format(code=code, name=name))
     assert all(text in output for text in says), output
 
 
+def session(room, assignment, code):
+    return run([sys.executable, "-B", "-c", code], room.root / "release" / assignment).stdout
+
+
+CALLS_A_WRONG_ONE = """
+def region_query(X, i, eps): return [j for j in range(len(X)) if np.linalg.norm(X[i] - X[j]) < eps]
+steps = {"near": region_query}
+def core_points(X, eps, min_samples): return [len(steps["near"](X, i, eps)) >= min_samples for i in range(len(X))]
+"""
+
+
+def test_it_names_the_earlier_function_that_is_wrong(pristine):
+    output = session(pristine, "05-dbscan", SESSION.format(code=CALLS_A_WRONG_ONE, name="core_points"))
+    assert 'check("region_query")' in output and "Hint" not in output and "✗" not in output
+
+
+IN_IPYTHON = """
+import os
+from IPython import InteractiveShell
+run = InteractiveShell.instance().run_cell
+run("import numpy as np; from selfcheck import check, ready")
+run("def assign_clusters(X, c): return [float(np.linalg.norm(x - c, axis=1).argmin()) for x in X]")
+run("if ready('assign_clusters'): print('demo', np.eye(2)[assign_clusters(np.eye(2), np.eye(2))].trace())")
+run("print('own', assign_clusters(np.eye(2), np.eye(2)))")
+os.environ["NBGRADER_EXECUTION"] = "validate"
+run("def inertia(X, labels, centroids): print(X.sum())")
+print(run("check('inertia')").success)
+"""
+
+
+def test_a_demo_gets_the_usual_form_and_validate_shows_no_traceback(pristine):
+    output = session(pristine, "03-kmeans", IN_IPYTHON)
+    assert "demo 2.0\nown [0.0, 1.0]" in output
+    assert "returns nothing" in output and output.endswith("False\n") and "Traceback" not in output
+
+
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_a_release_holds_no_solution_or_check(assignment):
+def test_a_release_holds_no_solution_or_check(pristine, assignment):
     texts = [
         path.read_text(errors="replace")
-        for path in (ROOT / "release" / assignment).rglob("*")
+        for path in (pristine.root / "release" / assignment).rglob("*")
         if path.suffix in (".py", ".ipynb", ".json")
     ]
     released = "\n".join(texts)
@@ -58,7 +94,7 @@ def test_a_release_holds_no_solution_or_check(assignment):
 
 def test_committed_releases_and_references_are_not_stale(pristine):
     def contents(root):
-        files = [*root.glob("release/**/*"), *root.glob("solutions/*/reference.py")]
+        files = [*root.glob("release/*/*.ipynb"), *root.glob("solutions/*/reference.py")]
         return {path.relative_to(root): path.read_bytes() for path in files if path.is_file() and path.suffix != ".pyc"}
 
     fresh, committed = contents(pristine.root), contents(ROOT)

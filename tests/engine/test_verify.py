@@ -5,8 +5,12 @@ import re
 import pytest
 from support import ASSIGNMENTS, ROOT
 
+from autograder.authoring.charged_once import ChargedOnce
+from autograder.authoring.public import record
 from autograder.authoring.verify import verify
 from autograder.checks.loading import Solutions
+from autograder.judge.marker import Marker
+from autograder.selfcheck.names import Names
 
 WEAK_CHECKS = """
 import numpy as np
@@ -51,6 +55,23 @@ def test_a_check_that_compares_nothing_is_exposed(new_classroom):
     for fault in ("is wrong but gets full marks", "an array of zeros earns marks", 'surviving mutant "manhattan'):
         assert fault in faults
     assert "euclidean:" not in faults
+
+
+@pytest.mark.parametrize(
+    ("broken", "replacement", "fault"),
+    [
+        ("autograder.sandbox.stand_ins.StandIns.install", lambda *args: None, "is charged for a wrong"),
+        ("autograder.sandbox.stand_ins.form_of", lambda model: lambda value: value, "stand-in does not give lists"),
+        ("autograder.selfcheck.lesson_cells.form_of", lambda model: lambda value: value, "can break the lesson's"),
+        ("autograder.selfcheck.examples.inspect_names", lambda *args: Names(), "self-check does not name"),
+    ],
+)
+def test_a_second_charge_would_be_exposed(monkeypatch, broken, replacement, fault):
+    solutions = Solutions(ROOT / "solutions/05-dbscan")
+    records = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
+    pairs = ChargedOnce(solutions, Marker(solutions, "1"), records, thorough=False)
+    monkeypatch.setattr(broken, replacement)
+    assert any(fault in found for found, _ in pairs.faults())
 
 
 def test_a_fault_on_one_seed_is_found_when_the_seeds_are_shared_out(new_classroom):
