@@ -57,8 +57,8 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 def _check_target(course: Course, target: Path) -> None:
     if target.is_dir() or target.suffix.lower() != ".zip":
         raise UserError(f"{target} is not the name of a zip file. Give one like autograder.zip.")
-    exchange = course.root / course.config.Exchange.get("root", "exchange")
-    if any(target.resolve().is_relative_to(folder.resolve()) for folder in (course.source, course.release, exchange)):
+    for_students = (course.source, course.release, course.exchange)
+    if any(target.resolve().is_relative_to(folder.resolve()) for folder in for_students):
         raise UserError(f"Students would get {target}, and it holds the solutions. Choose another folder.")
 
 
