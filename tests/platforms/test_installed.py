@@ -102,7 +102,7 @@ def test_the_wheel_holds_one_package_and_just_the_course(wheel):
     with zipfile.ZipFile(wheel) as outer, zipfile.ZipFile(outer.open("autograder/course.zip")) as course:
         assert {name.split("/")[0] for name in outer.namelist() if ".dist-info/" not in name} == {"autograder"}
         tops = {name.split("/")[0] for name in course.namelist()}
-        assert tops == {"source", "solutions", "datasets", "release", "nbgrader_config.py"}
+        assert tops == {"source", "solutions", "datasets", "nbgrader_config.py"}
         # `build` links these to the release; copies would go stale.
         assert not [name for name in course.namelist() if name.startswith("source/") and "/selfcheck/" in name]
         assert not [name for name in course.namelist() if name.startswith(f"source/{NAME}/data/")]

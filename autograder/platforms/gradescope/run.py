@@ -26,6 +26,7 @@ from autograder.sandbox.lockdown import require_sandbox
 
 # It holds the hidden details of earlier submissions.
 METADATA = "submission_metadata.json"
+_PRIVATE = ("source", "results", "submission", "run_autograder", METADATA)
 
 
 def main(root: Path) -> None:
@@ -59,7 +60,7 @@ def _results(root: Path) -> dict[str, Any]:
 def _close(root: Path) -> list[Path]:
     """Without Landlock, student code runs as another user, and these modes keep it out. Returns what it closed."""
     root.chmod(root.stat().st_mode & ~stat.S_IWOTH)
-    private = [root / name for name in ("source", "results", "submission", METADATA) if (root / name).exists()]
+    private = [root / name for name in _PRIVATE if (root / name).exists()]
     for path in private:
         path.chmod(path.stat().st_mode & ~stat.S_IRWXO)
     return private
