@@ -18,8 +18,8 @@ def euclidean_by_loop(a: np.ndarray, b: np.ndarray) -> float:
 
 
 @alternative("euclidean")
-def euclidean_by_math(a: np.ndarray, b: np.ndarray) -> float:
-    return math.dist(a, b)
+def euclidean_by_hypot(a: np.ndarray, b: np.ndarray) -> float:
+    return math.hypot(*(a - b))
 
 
 @alternative("euclidean")

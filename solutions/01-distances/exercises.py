@@ -34,6 +34,7 @@ EXERCISES["euclidean"] = Exercise(
     examples=PAIRS,
     same=same_distances,
     ready_made=[
+        "math.dist",
         "scipy.spatial.distance.euclidean",
         "sklearn.metrics.pairwise.paired_euclidean_distances",
         *ANY_METRIC,

@@ -25,13 +25,13 @@ def euclidean_no_root(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("euclidean", "root-before-sum")
 def euclidean_root_before_sum(a: np.ndarray, b: np.ndarray) -> float:
-    """Your result is the sum of the gaps: each square got its own root. Which comes first, the sum or the root?"""
+    """Your result is the sum of the gaps, the Manhattan distance. Which comes first, the sum or the root?"""
     return float(np.sum(np.sqrt((a - b) ** 2)))
 
 
 @mistake("euclidean", "square-after-sum")
 def euclidean_square_after_sum(a: np.ndarray, b: np.ndarray) -> float:
-    """Your differences are added before they are squared, so they can cancel. What does the formula square?"""
+    """In your result, positive and negative differences cancel. What does the formula square?"""
     return float(np.sqrt(np.sum(a - b) ** 2))
 
 
@@ -55,7 +55,7 @@ def euclidean_difference_of_lengths(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("euclidean", "last-feature")
 def euclidean_last_feature(a: np.ndarray, b: np.ndarray) -> float:
-    """Your result is the gap in the last feature alone. Does your loop add to the total, or replace it?"""
+    """Your result is the gap in the last feature alone. Is each feature added to the total, or does it replace it?"""
     return float(abs(a[-1] - b[-1]))
 
 
@@ -72,7 +72,7 @@ def euclidean_integer_gaps(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("euclidean", "last-feature-skipped")
 def euclidean_last_feature_skipped(a: np.ndarray, b: np.ndarray) -> float:
-    """Your result leaves out the last feature. Where does your loop stop?"""
+    """Your result leaves out the last feature. Does every feature take part?"""
     return float(np.linalg.norm((a - b)[:-1]))
 
 
@@ -101,7 +101,7 @@ def manhattan_straight_line(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("manhattan", "absolute-before-difference")
 def manhattan_absolute_before_difference(a: np.ndarray, b: np.ndarray) -> float:
-    """You remove the signs of the coordinates before subtracting. How far is it from -3 to 3?"""
+    """Your result is what coordinates without their signs give. How far is it from -3 to 3?"""
     return float(np.sum(np.abs(a) - np.abs(b)))
 
 
@@ -141,13 +141,13 @@ def manhattan_integer_gaps(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("manhattan", "last-feature-skipped")
 def manhattan_last_feature_skipped(a: np.ndarray, b: np.ndarray) -> float:
-    """Your result leaves out the last feature. Where does your loop stop?"""
+    """Your result leaves out the last feature. Does every feature take part?"""
     return float(np.abs((a - b)[:-1]).sum())
 
 
 @mistake("cosine_similarity", "missing-brackets")
 def cosine_similarity_missing_brackets(a: np.ndarray, b: np.ndarray) -> float:
-    """You divide by one length and then multiply by the other. In which order does Python work out x / y * z?"""
+    """Your result is divided by one length, but multiplied by the other. How does Python work out x / y * z?"""
     return float(a @ b / np.linalg.norm(a) * np.linalg.norm(b))
 
 
@@ -159,7 +159,7 @@ def cosine_similarity_one_minus(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("cosine_similarity", "squared-lengths")
 def cosine_similarity_squared_lengths(a: np.ndarray, b: np.ndarray) -> float:
-    """You divide by the squared lengths. What is the last step in finding a vector's length?"""
+    """Your result is divided by the squared lengths. What is the last step in finding a vector's length?"""
     return float(a @ b / (float(a @ a) * float(b @ b)))
 
 
@@ -171,13 +171,13 @@ def cosine_similarity_dot_product_only(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("cosine_similarity", "lengths-added")
 def cosine_similarity_lengths_added(a: np.ndarray, b: np.ndarray) -> float:
-    """You divide by the sum of the two lengths. How does the formula combine them?"""
+    """Your result is divided by the sum of the two lengths. How does the formula combine them?"""
     return float(a @ b / (np.linalg.norm(a) + np.linalg.norm(b)))
 
 
 @mistake("cosine_similarity", "len-as-length")
 def cosine_similarity_len_as_length(a: np.ndarray, b: np.ndarray) -> float:
-    """You divide by the numbers of entries. Is that the same as the lengths of the arrows?"""
+    """Your result is divided by the numbers of entries. Is that the same as the lengths of the arrows?"""
     return float(a @ b / (len(a) * len(b)))
 
 
@@ -201,7 +201,7 @@ def cosine_similarity_any_zero_entry(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("cosine_similarity", "centred")
 def cosine_similarity_centred(a: np.ndarray, b: np.ndarray) -> float:
-    """You subtract the means first, which gives the correlation. Does the formula move the vectors?"""
+    """Your result is the cosine after the means are subtracted. Does the formula move the vectors?"""
     u, v = a - a.mean(), b - b.mean()
     with np.errstate(invalid="ignore"):
         return float(u @ v / (np.linalg.norm(u) * np.linalg.norm(v)))
@@ -278,7 +278,7 @@ def standardize_divides_by_zero_sample(X: np.ndarray) -> np.ndarray:
 
 @mistake("standardize", "whole-table")
 def standardize_whole_table(X: np.ndarray) -> np.ndarray:
-    """You use one mean and one standard deviation for the whole table. How many of each do you need?"""
+    """Your result has one mean and one standard deviation for the whole table. How many of each are needed?"""
     return (X - X.mean()) / X.std()
 
 
@@ -300,7 +300,7 @@ def standardize_integer_result_sample(X: np.ndarray) -> np.ndarray:
 
 @mistake("standardize", "by-row")
 def standardize_by_row(X: np.ndarray) -> np.ndarray:
-    """You standardise each row. Which axis runs through all the values of one feature?"""
+    """Your result is standardised row by row. Which axis runs through all the values of one feature?"""
     return (X - X.mean(axis=1, keepdims=True)) / _safe(X.std(axis=1, keepdims=True))
 
 
@@ -311,7 +311,7 @@ def standardize_by_row_sample(X: np.ndarray) -> np.ndarray:
 
 @mistake("standardize", "variance")
 def standardize_variance(X: np.ndarray) -> np.ndarray:
-    """You divide by the variance. How is the standard deviation related to it?"""
+    """Your result is divided by the variance. How is the standard deviation related to it?"""
     return (X - X.mean(axis=0)) / _safe(X.var(axis=0))
 
 
@@ -393,7 +393,7 @@ def nearest_neighbors_row_order(X: np.ndarray, query: np.ndarray, k: int) -> np.
 
 @mistake("nearest_neighbors", "skips-equal-row")
 def nearest_neighbors_skips_equal_row(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
-    """You leave out a row that equals the query. What does the task say about such a row?"""
+    """Your result leaves out a row that equals the query. What does the task say about such a row?"""
     distances = _distances(X, query)
     order = np.argsort(distances)
     return order[distances[order] > 0][:k]
@@ -420,7 +420,25 @@ def nearest_neighbors_repeats_on_ties(X: np.ndarray, query: np.ndarray, k: int) 
 
 @mistake("nearest_neighbors", "partition-at-k")
 def nearest_neighbors_partition_at_k(X: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
-    """Your function fails when k equals the number of rows. Is there a position k in an array of k distances?"""
+    """Your function fails when k equals the number of rows. Does it ask for position k among k distances?"""
     distances = _distances(X, query)
     nearest = np.argpartition(distances, k)[:k]
     return nearest[np.argsort(distances[nearest])]
+
+
+@mistake("euclidean", "rounded")
+def euclidean_rounded(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(float(np.linalg.norm(a - b)), 6)
+
+
+@mistake("cosine_similarity", "rounded")
+def cosine_similarity_rounded(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b))), 6)
+
+
+@mistake("pairwise_distances", "rounded")
+def pairwise_distances_rounded(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return np.linalg.norm(_gaps(A, B), axis=2).round(6)

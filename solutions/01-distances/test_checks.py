@@ -10,6 +10,9 @@ from autograder.selfcheck.compare import as_integers, assert_close, assert_close
 GUARD = 5e-8
 # Two points 5e-4 apart. A guard of 1e-8 under the root adds 1e-5 to that.
 CLOSE = np.array([[0.1, 0.2], [0.1003, 0.1996]])
+# Their distance is the root of 2. Rounding it to six decimals changes it by 4e-7.
+DIAGONAL = np.array([[1.0, 2.0], [2.0, 3.0]])
+SEVEN_DECIMALS = {"rtol": 0, "atol": 1e-7}
 
 
 def pair(rng, d):
@@ -79,7 +82,7 @@ def test_euclidean_in_the_plane(student, reference, rng):
 def test_euclidean_in_any_dimension(student, reference, rng):
     """Points may have any number of features
 
-    Does every feature take part, whether there is one or there are twelve?
+    The points in this check have one, three or twelve features. Every feature counts.
     """
     for a, b in (*on_a_line(rng), pair(rng, 3), pair(rng, 12)):
         same_distances(student.euclidean(a, b), reference.euclidean(a, b))
@@ -104,12 +107,13 @@ def test_euclidean_at_any_scale(student, reference, rng):
     for p, q in ((a / 100, b / 100), (a + 20_000, b + 20_000), (a * 1000, b * 1000)):
         same_distances(student.euclidean(p, q), reference.euclidean(p, q))
     assert_close(student.euclidean(*CLOSE), reference.euclidean(*CLOSE), atol=2e-5)
+    assert_close(student.euclidean(*DIAGONAL), reference.euclidean(*DIAGONAL), **SEVEN_DECIMALS)
 
 
 def test_manhattan_in_the_plane(student, reference, rng):
     """The distance along the axes between two points in the plane
 
-    A step to the left is as long as a step to the right. Can two gaps cancel in your sum?
+    A step to the left is as long as a step to the right. The gaps in this check have different signs.
     """
     for _ in range(2):
         a, b = pair(rng, 2)
@@ -119,7 +123,7 @@ def test_manhattan_in_the_plane(student, reference, rng):
 def test_manhattan_in_any_dimension(student, reference, rng):
     """Points may have any number of features
 
-    Does every feature take part, whether there is one or there are twelve?
+    The points in this check have one, three or twelve features. Every feature counts.
     """
     for a, b in (*on_a_line(rng), pair(rng, 3), pair(rng, 12)):
         assert_close(student.manhattan(a, b), reference.manhattan(a, b))
@@ -158,7 +162,7 @@ def test_cosine_of_positive_vectors(student, reference, rng):
 def test_cosine_of_wide_angles(student, reference, rng):
     """Vectors that point apart have a negative similarity
 
-    The result runs from -1 to 1. Does your code keep the sign of the dot product?
+    The result runs from -1 to 1. The dot product can be negative.
     """
     a, b = whole_pair(rng, 3)
     decimals = np.round(rng.uniform(0.2, 0.8, 3) - b, 2)
@@ -182,13 +186,15 @@ def test_cosine_of_counts(student, reference, rng):
 def test_cosine_ignores_length(student, reference, rng):
     """Very short and very long vectors work too
 
-    Only the directions matter. Do you divide by both lengths, however small they are?
+    Only the directions matter. The vectors in this check have very different lengths.
     """
     a, b = np.round(rng.uniform(2, 9, (2, 3)), 2)
     # Nearly parallel, and so short that a guard of 1e-6 shows. One of 1e-8 does not, even under the root.
     short = rng.permutation([[0.1, 0.1], [0.12, 0.13], [0.16, 0.16]]).T
     for p, q in (short, (a * 1000, b / 100), (np.rint(a * 10_000).astype(int), b * 100)):
         assert_close(student.cosine_similarity(p, q), reference.cosine_similarity(p, q), rtol=7e-6)
+    p, q = np.array([[10.0, 0.0], [10.0, 20.0]])
+    assert_close(student.cosine_similarity(p, q), reference.cosine_similarity(p, q), **SEVEN_DECIMALS)
 
 
 def test_pairwise_between_two_sets(student, reference, rng):
@@ -218,7 +224,7 @@ def test_pairwise_in_any_shape(student, reference, rng):
 def test_pairwise_with_integers(student, reference, rng):
     """Integer points have distances with decimals
 
-    An integer array cuts off the decimals of whatever you store in it. What type does your result have?
+    An integer array cuts off the decimals of whatever you store in it. The result needs floats.
     """
     A, B = whole_points(rng, 3), whole_points(rng, 4)
     A[1] = B[2] = 0
@@ -230,7 +236,7 @@ def test_pairwise_with_integers(student, reference, rng):
 def test_pairwise_with_shared_points(student, reference, rng):
     """Equal points are at distance 0, and close points are not
 
-    If you get NaN, a rounding error may have made a number slightly negative before you took its root.
+    Some points in this check are equal, and some are very close. The result must not be rounded, and never NaN.
     """
     A, wide = points(rng, 3), points(rng, 25, 9)
     for P, Q in (
@@ -242,6 +248,8 @@ def test_pairwise_with_shared_points(student, reference, rng):
         same_distances(student.pairwise_distances(P, Q), reference.pairwise_distances(P, Q))
     P, Q = CLOSE[:1], CLOSE[1:]
     assert_close(student.pairwise_distances(P, Q), reference.pairwise_distances(P, Q), atol=2e-5)
+    P, Q = DIAGONAL[:1], DIAGONAL[1:]
+    assert_close(student.pairwise_distances(P, Q), reference.pairwise_distances(P, Q), **SEVEN_DECIMALS)
 
 
 def test_standardize_by_column(student, reference, rng):
@@ -268,7 +276,7 @@ def test_standardize_in_any_shape(student, reference, rng):
 def test_standardize_with_integers(student, reference, rng):
     """Integer tables give z-scores with decimals
 
-    A copy of an integer array cuts off the decimals of whatever you store in it. What type does your result have?
+    A copy of an integer array cuts off the decimals of whatever you store in it. The result needs floats.
     """
     X = np.rint(varied(rng, 4, 2)).astype(np.int64)
     # Neither repeated values nor a mean of zero make a column constant.
@@ -322,7 +330,7 @@ def test_neighbors_nearest_first(student, reference, rng):
 def test_neighbors_by_euclidean_distance(student, reference, rng):
     """Nearness is the exact Euclidean distance, for integers too
 
-    Use the straight-line distance on X as it is. Does anything scale the data, or cut off decimals?
+    Use the straight-line distance on X as it is. Scaling or lost decimals would change the order here.
     """
     # Their Euclidean order differs from the Manhattan, largest-gap, scaled and truncated orders.
     offsets = np.array([[4, 4], [-5, 2], [0, 5], [3, -3], [-4, 0], [40, 1]])

@@ -1,5 +1,7 @@
 """The pictures of the lesson on distances."""
 
+from collections.abc import Callable
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -155,3 +157,22 @@ def penguin_neighbours(penguins: pd.DataFrame, query: int, raw: np.ndarray, scal
         ax.set(xlabel="bill length (mm)", ylabel="body mass (g)")
     axes[0].legend(loc="upper left", fontsize="small")
     plt.show()
+
+
+def ready_made_distances(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Stands in for your distance matrix."""
+    from scipy.spatial.distance import cdist
+
+    return cdist(A, B)
+
+
+def in_another_unit(measure: Callable, penguins: pd.DataFrame, unit_in_grams: int) -> None:
+    """One penguin's ten nearest neighbours, when mass is measured in this unit."""
+    query = 275
+    X = penguins[["bill_length_mm", "body_mass_g"]].to_numpy() / [1, unit_in_grams]
+    nearest = np.argsort(measure(X[[query]], X)[0])[1:11]
+    _, ax = plt.subplots(figsize=(6.4, 4.6))
+    ax.scatter(*X.T, c="0.7", s=14)
+    ax.scatter(*X[nearest].T, s=90, facecolors="none", edgecolors=ORANGE, linewidths=1.5)
+    ax.scatter(*X[query], c="black", marker="*", s=160)
+    ax.set(title=f"One unit of mass is {unit_in_grams} g", xlabel="bill length (mm)", ylabel="body mass (units)")
