@@ -83,8 +83,37 @@ def with_turned_operators(code: str, rng: random.Random) -> str:
     return re.sub(r"(\w+) \+= ", r"\1 = \1 + ", ast.unparse(tree))
 
 
-TUNING_DISGUISES = [renamed, reformatted]
-OTHER_DISGUISES = [with_dead_code, with_named_result, with_turned_operators]
+def with_numpy_functions(code: str, rng: random.Random) -> str:
+    """`x.sum()` becomes `np.sum(x)`, and the other way round."""
+    tree = ast.parse(code)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(attr="sum" | "mean" | "min" | "max" | "argmin" | "argsort" | "std") as method):
+                if ast.unparse(method.value) != "np":
+                    method.value, node.args = ast.Name("np"), [method.value, *node.args]
+                elif node.args:
+                    method.value, *node.args = node.args
+    return ast.unparse(tree)
+
+
+def with_helper(code: str, rng: random.Random) -> str:
+    """The work moves into an inner function."""
+
+    def change(body: list[ast.stmt]) -> None:
+        name = rng.choice(["helper", "compute", "solve"])
+        body[:] = [ast.FunctionDef(name, ast.arguments(), body[:], lineno=1), *ast.parse(f"return {name}()").body]
+
+    return _rewritten(code, change)
+
+
+def with_other_loops(code: str, rng: random.Random) -> str:
+    """`range(n)` becomes `range(0, n)`, and `len(x)` becomes `x.shape[0]`."""
+    code = re.sub(r"\blen\((\w+)\)", r"\1.shape[0]", code)
+    return re.sub(r"\brange\(([\w.\[\]]+)\)", r"range(0, \1)", code)
+
+
+TUNING_DISGUISES = [with_dead_code, with_named_result, with_turned_operators]
+OTHER_DISGUISES = [with_numpy_functions, with_helper, with_other_loops]
 
 
 class Simulation:
@@ -131,10 +160,10 @@ class Simulation:
         return {name: text for name, text in answers.items() if rng.random() > 0.07}
 
     def copy(self, source: Answers, tuning: bool) -> Answers:
-        """Half of the copiers write their own sentences. Outside tuning, a third also write some of their own code."""
+        """Half of the copiers write their own sentences. A third also write some of their own code."""
         rng, answers = self.rng, self.honest()
-        disguises = TUNING_DISGUISES if tuning else [*rng.sample(OTHER_DISGUISES, 2), *TUNING_DISGUISES]
-        share_of_code = 1 if tuning else rng.choice([1, 1, 0.7])
+        disguises = [*rng.sample(TUNING_DISGUISES if tuning else OTHER_DISGUISES, 2), renamed, reformatted]
+        share_of_code = rng.choice([1, 1, 0.7])
         copies_sentences = rng.random() < 0.5
         for name, text in source.items():
             if name in self.pool and rng.random() < share_of_code:
@@ -200,7 +229,7 @@ def _best_cut(scores: dict[tuple[str, ...], float], truth: Pairs) -> Pairs:
 @click.command()
 @click.argument("assignments", nargs=-1)
 @click.option("--students", default=100, show_default=True)
-@click.option("--seed", default=1, show_default=True)
+@click.option("--seed", default=2, show_default=True)
 @click.option("--tuning", is_flag=True, help="Use only the disguises that the weights were chosen on.")
 @click.option("--baseline/--no-baseline", default=True, help="Run copydetect, which is slow on a large class.")
 @click.option("--course", "folder", type=click.Path(exists=True, path_type=Path), help="A course made by `init`.")

@@ -1,4 +1,7 @@
-"""Cuts a text into shingles: short overlapping runs of tokens, which a disguise leaves as they are."""
+"""Cuts a text into shingles: small overlapping pieces, most of which a disguise leaves as they are.
+
+They are runs of words for sentences, subtrees for code, and runs of tokens for code that does not parse.
+"""
 
 import builtins
 import keyword
@@ -6,6 +9,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.similar.evidence import Sign
+from autograder.similar.structure import subtrees
 
 type Shingle = tuple[str, ...]
 type Token = tuple[str, int]
@@ -27,19 +31,28 @@ _CODE = re.compile(
 
 def shingles(text: str, sign: Sign) -> set[Shingle]:
     """The text's distinct shingles."""
+    if sign is Sign.STRUCTURE and (found := subtrees(text)) is not None:
+        return {subtree for subtree, _ in found}
     return set(_runs([word for word, _ in _tokens(text, sign)], LENGTH[sign]))
 
 
 def lines_with(wanted: set[Shingle], text: str, sign: Sign) -> list[tuple[int, int]]:
     """The ranges of lines, counted from 1, on which one of these shingles lies."""
-    tokens = _tokens(text, sign)
-    lines: set[int] = set()
-    for start, shingle in enumerate(_runs([word for word, _ in tokens], LENGTH[sign])):
-        if shingle in wanted:
-            lines.update(text.count("\n", 0, offset) + 1 for _, offset in tokens[start : start + len(shingle)])
+    lines = {line for shingle, line in _with_lines(text, sign) if shingle in wanted}
     firsts = sorted(line for line in lines if line - 1 not in lines)
     lasts = sorted(line for line in lines if line + 1 not in lines)
     return list(zip(firsts, lasts, strict=True))
+
+
+def _with_lines(text: str, sign: Sign) -> Iterator[tuple[Shingle, int]]:
+    if sign is Sign.STRUCTURE and (found := subtrees(text)) is not None:
+        yield from found
+        return
+    tokens = _tokens(text, sign)
+    lines = [text.count("\n", 0, offset) + 1 for _, offset in tokens]
+    for start, shingle in enumerate(_runs([word for word, _ in tokens], LENGTH[sign])):
+        for line in lines[start : start + len(shingle)]:
+            yield shingle, line
 
 
 def _runs(words: list[str], length: int) -> Iterator[Shingle]:

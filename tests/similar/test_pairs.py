@@ -4,6 +4,7 @@ import json
 import random
 
 import msgspec
+import pytest
 
 from autograder.intake.hand_in import HandIn
 from autograder.model.master import Master, MasterCell, MasterNotebook
@@ -58,8 +59,20 @@ def test_copy_is_found_through_new_names_layout_and_comments():
     assert [(each.kind, each.cell, each.others) for each in pair.evidence] == [
         (Sign.STRUCTURE, name, 0) for name in sorted(FUNCTIONS)
     ]
-    assert [side.shared for side in pair.evidence[0].sides] == [[(1, 3)], [(1, 1), (3, 4)]]
+    assert [side.shared for side in pair.evidence[0].sides] == [[(2, 3)], [(3, 4)]]
     assert json.loads(msgspec.json.encode(pair))["students"] == ["anna", "ben"]
+
+
+def test_temporary_variables_and_dead_code_hide_nothing():
+    disguised = ["unused = 0\n    " + each.replace("return ", "result = ") + "\n    return result" for each in ODD]
+    assert pairs(hand_in("anna", ODD), hand_in("ben", disguised))[0].score == pytest.approx(
+        pairs(hand_in("anna", ODD), hand_in("ben", ODD))[0].score
+    )
+
+
+def test_code_that_does_not_parse_is_compared_too():
+    broken = [f"{each} (" for each in ODD]
+    assert [pair.students for pair in pairs(hand_in("anna", broken), hand_in("ben", broken))] == [("anna", "ben")]
 
 
 def test_one_rare_sentence_is_enough_and_its_line_is_marked():
