@@ -89,7 +89,8 @@ class Course:
         """Other accounts may pass through the course to an exchange inside it, and read nothing on the way."""
         made = [self.release, self.autograded, self.feedback, self.reports, self.outbox, self.root / STUDENT_VIEW]
         kept = [self.source, self.solutions, self.datasets, self.submitted, self.history, self.private]
-        files = [path for pattern in ("*.csv", "*.zip", ".git", ".gitignore", ".clusterlab*", "nbgrader_config.*") for path in self.root.glob(pattern)]
+        patterns = ("*.csv", "*.zip", ".git", ".gitignore", ".clusterlab*", "nbgrader_config.*")
+        files = [path for pattern in patterns for path in self.root.glob(pattern)]
         files += self.gradebook.parent.glob(glob.escape(self.gradebook.name) + "*")
         for path in [*made, *kept, *files]:
             if not self.exchange.is_relative_to(path):

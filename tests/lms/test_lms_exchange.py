@@ -1,5 +1,6 @@
 """The exchange works with nbgrader's own classes on the other side."""
 
+import inspect
 import os
 import stat
 import time
@@ -29,7 +30,9 @@ def stock(action, room, home, root=None, **layout):
         root=str(root or room.root / "exchange"), cache=str(home / "cache"), assignment_dir=str(home)
     )
     config.CourseDirectory.update(root=str(room.root), course_id=room.course.id, assignment_id=KMEANS, **layout)
-    return action(coursedir=CourseDirectory(config=config), authenticator=Authenticator(), config=config).start()
+    # nbgrader's own, even if a course's settings have handed it over in this process.
+    start = inspect.unwrap(action.start)
+    return start(action(coursedir=CourseDirectory(config=config), authenticator=Authenticator(), config=config))
 
 
 def modes(root):

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from autograder.model.course import Course
 from autograder.model.dates import read_deadline
 from autograder.model.errors import UserError
 from autograder.model.people import Student
@@ -75,7 +76,7 @@ def test_class_list_as_it_is_saved(tmp_path, text, encoding):
 
 def test_canvas_gradebook_as_class_list(tmp_path):
     text = 'Student,ID,SIS Login ID,Section\n    Points Possible,,,\n"Rivera, Sam",11,sam,A\n"Student, Test",9,,A\n'
-    assert class_list(tmp_path, text) == [(Student("sam", "Sam", "Rivera", "", "11"), True)]
+    assert class_list(tmp_path, text) == [(Student("sam", "Sam", "Rivera", "", "11", "A"), True)]
 
 
 @pytest.mark.parametrize(
@@ -109,5 +110,6 @@ def test_a_second_list_with_another_id_is_another_person(tmp_path):
 
 
 def test_a_name_that_is_not_valid_text_does_not_stop_an_export(tmp_path):
-    write_table(tmp_path / "marks.csv", [["J\udcf6rg", "Zoë"]])
+    (tmp_path / "source").mkdir()
+    write_table(Course(tmp_path), tmp_path / "marks.csv", [["J\udcf6rg", "Zoë"]])
     assert (tmp_path / "marks.csv").read_bytes() == "\ufeffJ?rg,Zoë\r\n".encode()

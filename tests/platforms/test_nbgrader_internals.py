@@ -9,7 +9,8 @@ from support import run
 DESCRIBE = """
 import inspect, json, pkgutil, sys
 found = {name: pkgutil.resolve_name("nbgrader." + name) for name in sys.argv[1:]}
-print(json.dumps({name: list(inspect.signature(getattr(each, "fget", each)).parameters) for name, each in found.items()}))
+functions = {name: getattr(each, "fget", each) for name, each in found.items()}
+print(json.dumps({name: list(inspect.signature(each).parameters) for name, each in functions.items()}))
 """
 PATCHED = {
     "converters:Autograde.start": ["self"],
