@@ -17,8 +17,6 @@ _REFUSED = {
     GapKind.FILE: ("a file outside its folder", "Put the file into the assignment's folder"),
     GapKind.SYSTEM_CALL: ("a service of the operating system", "Do without it"),
 }
-# No function that calculates needs these.
-_REACHING_OUT = (GapKind.NETWORK, GapKind.PROGRAM, GapKind.SYSTEM_CALL)
 
 
 class Waiting:
@@ -32,7 +30,7 @@ class Waiting:
             return None
         was_stopped = isinstance(mark, ExerciseResult) and mark.blocked
         for gap in gaps:
-            is_own = gap.kind in _REACHING_OUT or self._is_prying(gap)
+            is_own = _reaches_out(gap) or self._is_prying(gap)
             if not is_own and (gap.kind is not GapKind.DRAWING or was_stopped):
                 return _problem(gap, f"`{name}`")
         return None
@@ -47,6 +45,14 @@ class Waiting:
             return False
         path = Path(gap.subject)
         return any(map(path.is_relative_to, self._private)) and str(path.parent) not in self._teachers_code
+
+
+def _reaches_out(gap: Gap) -> bool:
+    """Whether it is something that no function with hidden checks needs. One may well keep a log or a picture."""
+    if gap.kind is GapKind.FILE:
+        path = Path(gap.subject)
+        return path.parent != Path("/tmp") and not path.is_relative_to("/content")
+    return gap.kind in (GapKind.NETWORK, GapKind.PROGRAM, GapKind.SYSTEM_CALL)
 
 
 def _problem(gap: Gap, who: str) -> Problem:

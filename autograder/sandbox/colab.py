@@ -18,7 +18,7 @@ from autograder.sandbox.patching import around
 from autograder.sandbox.watch import CELL_PREFIX, WATCH
 
 # From CPython's object.h and typeslots.h: where a type keeps its number methods, and each one's place and ID.
-_AS_NUMBER_PLACE = 12
+_AS_NUMBER_PLACE = object.__basicsize__ // ctypes.sizeof(ctypes.c_void_p) + 10
 _NUMBER_SLOTS = {"__int__": (16, 26), "__float__": (18, 11)}
 
 
@@ -113,12 +113,13 @@ def _convert_one_element_arrays(name: str) -> None:
     read_slot = prototype(("PyType_GetSlot", ctypes.pythonapi))
     place, slot = _NUMBER_SLOTS[name]
     pointers = ctypes.POINTER(ctypes.c_void_p)
-    methods = ctypes.cast(ctypes.cast(id(np.ndarray), pointers)[_AS_NUMBER_PLACE], pointers)
-    if not methods or methods[place] != read_slot(np.ndarray, slot):
-        raise RuntimeError("this build of Python lays its types out in an unknown way")
     (members,) = gc.get_referents(vars(np.ndarray))
     members[name] = convert
-    methods[place] = read_slot(type("Donor", (), {name: convert}), slot)
+    for kind in (np.ndarray, np.matrix):
+        methods = ctypes.cast(ctypes.cast(id(kind), pointers)[_AS_NUMBER_PLACE], pointers)
+        if not methods or methods[place] != read_slot(kind, slot):
+            raise RuntimeError("this build of Python lays its types out in an unknown way")
+        methods[place] = read_slot(type("Donor", (), {name: convert}), slot)
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(np.ndarray))
 
 
@@ -129,6 +130,7 @@ def _restore_pandas() -> None:
     _add(pd, value_counts=lambda values, *args, **kwargs: pd.Series(values).value_counts(*args, **kwargs))
     _add(pd.DataFrame, applymap=pd.DataFrame.map)
     _add(pd.Series, ravel=lambda series, order="C": series.to_numpy().ravel(order))
+    _add(pd.Series, __float__=lambda series: float(series.to_numpy()), __int__=lambda series: int(series.to_numpy()))
     around(pd, "unique", _unique)
     around(pd.Series, "__getitem__", _by_label_or_position)
     for name in ("sum", "prod", "std", "var"):

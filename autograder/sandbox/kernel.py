@@ -11,6 +11,7 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib import pyplot
 from traitlets.config import Config
 
 from autograder.sandbox import statements
@@ -61,6 +62,7 @@ class Kernel(InteractiveShell):
     extension_manager: Any
     supervisor: Cell | None = None
     output: CellOutput | None = None
+    _renders_pictures: bool | None = None
 
     @classmethod
     def create(cls) -> Kernel:
@@ -77,6 +79,7 @@ class Kernel(InteractiveShell):
             magics[kind]["timeit"] = _once(kernel.find_magic("timeit", kind))
         kernel.extension_manager.loaded.add("autoreload")
         kernel.user_ns.update(exit=sys.exit, quit=sys.exit)
+        kernel.render(pictures=False)
         return kernel
 
     def run_whole(self, source: str, filename: str) -> Any:
@@ -86,7 +89,14 @@ class Kernel(InteractiveShell):
 
     def render(self, pictures: bool) -> None:
         """Chooses whether what is displayed becomes a picture, which is slow, or only text."""
-        self.display_formatter.active_types = ["text/plain", "image/png"] if pictures else ["text/plain"]
+        if pictures != self._renders_pictures:
+            self._renders_pictures = pictures
+            self.display_formatter.active_types = ["text/plain", "image/png"] if pictures else ["text/plain"]
+
+    def end_cell(self) -> None:
+        """Shows and closes the open figures, as `run_whole` does by itself."""
+        if pyplot.get_fignums():
+            self.events.trigger("post_execute")
 
     def show(self, data: dict[str, Any]) -> None:
         """Adds something displayed to the cell's output."""

@@ -17,6 +17,7 @@ from typing import IO, Any
 
 import msgspec
 import numpy as np
+from matplotlib import pyplot
 
 from autograder.sandbox import statements
 from autograder.sandbox.blame import Blame
@@ -162,8 +163,7 @@ class Runner:
         if value is not None and cell.step.capture and not source.rstrip().endswith(";"):
             with contextlib.suppress(Exception):
                 self._kernel.show(self._kernel.display_formatter.format(value)[0])
-        # Shows and closes the figures.
-        self._kernel.events.trigger("post_execute")
+        self._kernel.end_cell()
 
     def _statement(self, statement: ast.stmt, filename: str, cell: Cell | None = None) -> Any:
         name = statement.name if isinstance(statement, ast.FunctionDef) else ""
@@ -235,7 +235,7 @@ class Runner:
         self._report(name, Gap(GapKind.DRAWING))
         DRAWING.enabled = True
         report = run()
-        sys.modules["matplotlib.pyplot"].close("all")
+        pyplot.close("all")
         DRAWING.enabled = False
         return report
 

@@ -1,4 +1,4 @@
-"""Substitutes for libraries that only show things, and for Colab's own, so that no answer needs them here."""
+"""Substitutes for Colab's own library, and for those that only show or speed things up."""
 
 import importlib.machinery
 import sys
@@ -11,12 +11,13 @@ from autograder.sandbox.gaps import Gap, GapKind
 from autograder.sandbox.watch import WATCH
 from autograder.selfcheck.calling import is_students
 
-_SHOWING = """
+_DISPENSABLE = """
     seaborn plotly bokeh altair plotnine holoviews hvplot yellowbrick mplcursors adjustText celluloid scienceplots
     ipympl livelossplot graphviz termcolor colorama tabulate prettytable icecream loguru rich
-    alive_progress progressbar fastprogress google
+    alive_progress progressbar fastprogress numba google
 """
-_FETCHING = ("load_dataset", "data", "userdata")
+# These would fetch or calculate something.
+_BEYOND_A_SUBSTITUTE = ("load_dataset", "data", "userdata", "vectorize", "guvectorize")
 
 
 class ProgressBar:
@@ -90,6 +91,7 @@ _WORKING: dict[str, dict[str, Any]] = {
     "alive_progress": {"alive_it": ProgressBar},
     "progressbar": {"progressbar": _passed_on},
     "fastprogress": {"progress_bar": ProgressBar, "master_bar": ProgressBar},
+    "numba": {"prange": range},
     "rich": {"track": _passed_on, "print": print},
     "termcolor": {"colored": lambda text, *_, **__: str(text)},
     "icecream": {"ic": lambda *values: values[0] if len(values) == 1 else values or None},
@@ -106,7 +108,7 @@ class _Substitute(types.ModuleType):
             raise AttributeError(name)
         if name in _WORKING.get(library, ()):
             return _WORKING[library][name]
-        if name in _FETCHING:
+        if name in _BEYOND_A_SUBSTITUTE:
             WATCH.note(gap)
         if library in _WORKING and name in ("auto", "autonotebook", "notebook", "std", "contrib", "progress"):
             return self
@@ -134,7 +136,7 @@ class Substitutes:
         return importlib.machinery.ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
     def _replaces(self, name: str) -> bool:
-        if name not in ("tqdm", "google.colab", *_SHOWING.split()) or not _student_is_importing():
+        if name not in ("tqdm", "google.colab", *_DISPENSABLE.split()) or not _student_is_importing():
             return False
         return name in ("tqdm", "google.colab") or importlib.machinery.PathFinder.find_spec(name) is None
 

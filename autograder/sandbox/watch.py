@@ -126,8 +126,8 @@ def _refusal(raised: OSError) -> Gap | None:
     refused = isinstance(error, PermissionError)
     if isinstance(error.filename, str | bytes | os.PathLike):
         path = os.fsdecode(error.filename)
-        # Under nbgrader, `..` leads into the course.
-        if refused or path.startswith(".."):
+        # Under nbgrader, `..` leads into the course. On Colab, /content is the student's own folder.
+        if refused or path.startswith(("..", "/content/")):
             return Gap(GapKind.FILE, os.path.abspath(path))
     return Gap(GapKind.SYSTEM_CALL) if refused else None
 

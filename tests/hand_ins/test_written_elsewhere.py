@@ -34,6 +34,7 @@ RIGHT = {
         first="from google.colab import drive, output\ndrive.mount('/content/drive')\n!unzip -qo a.zip\n%cd a\n"
         "import math",
     ),
+    "compiled": notebook_case(first="from numba import njit", manhattan=f"@njit(cache=True)\n{MANHATTAN}"),
     "unused-library": notebook_case(first="import absent_library as absent\nmodel = absent.Model()"),
     "animation": after(
         "for _ in range(9): clear_output(wait=True); fig, (left, right) = plt.subplots(1, 2); line, = left.plot(a); "
@@ -51,7 +52,7 @@ RIGHT = {
     "sum-of-a-generator": body("return np.sum(abs(x - y) for x, y in zip(a, b))"),
     "one-element-arrays": body(
         "import math; total, out = np.abs(a - b).sum(keepdims=True), np.zeros(int(np.ones((1, 1))))",
-        "out[0] = total",
+        "import pandas as pd; out[0] = total; assert float(np.matrix([[2]])) == int(pd.Series([2])) == 2",
         "return math.fabs(np.array([float(out)]))",
     ),
     "removed-names": body(
@@ -92,6 +93,7 @@ WAITS = {
     ),
     "sum-of-each-column": (Cause.OTHER_VERSION, body(TABLE, "return np.sum(abs(table.diff(axis=1)))['b']")),
     "grouping-column": (Cause.OTHER_VERSION, after(f"{TABLE}; table.groupby('a').apply(lambda g: g['a'])")),
+    "log-on-colab": (Cause.SANDBOX_REFUSAL, after("open('/content/log.txt', 'a')")),
     "processes": (Cause.SANDBOX_REFUSAL, after("import multiprocessing; multiprocessing.Pool(2)")),
 }
 OWN = {
