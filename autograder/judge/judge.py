@@ -14,6 +14,7 @@ from autograder.judge.cells import answer_positions, mark_for_teacher, mark_test
 from autograder.judge.folder import Folder, as_notebook
 from autograder.judge.job import Graded, Job
 from autograder.judge.marker import Marker
+from autograder.judge.practice import PracticeMarker
 from autograder.judge.script import imported_modules, make_script
 from autograder.judge.tasks import TaskMarker
 from autograder.judge.waiting import Waiting
@@ -61,7 +62,8 @@ class Judge:
             solutions = Solutions(job.solutions) if any(each.exercises for each in job.master.notebooks) else None
             launcher.configure(self._preloaded(), solutions.watched_routines() if solutions else [], job.limits)
             if solutions:
-                self._marker, self._task_marker = Marker(solutions, job.seed), TaskMarker(solutions)
+                marker = PracticeMarker if job.practice else Marker
+                self._marker, self._task_marker = marker(solutions, job.seed), TaskMarker(solutions)
         except TemplateLost:
             raise
         except Exception as error:
