@@ -32,6 +32,7 @@ EXERCISES = {
         ],
         same=same_distance,
         ready_made=[
+            "statistics.correlation",
             "scipy.stats.pearsonr",
             "scipy.stats.linregress",
             "scipy.stats.mstats.pearsonr",

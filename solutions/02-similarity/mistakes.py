@@ -50,7 +50,7 @@ def binned(
 
 @mistake("haversine", "degrees")
 def haversine_degrees(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> float:
-    """You gave degrees to sin and cos. Which unit do NumPy's angle functions expect?"""
+    """Your result is what degrees in sin and cos give. Which unit do NumPy's angle functions expect?"""
     return arc(h_of(p, q), radius)
 
 
@@ -62,7 +62,7 @@ def haversine_longitude_first(p: np.ndarray, q: np.ndarray, radius: float = 6371
 
 @mistake("haversine", "cosines-in-degrees")
 def haversine_cosines_in_degrees(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> float:
-    """Your differences are in radians, but the latitudes inside the cosines are still in degrees. Convert them too."""
+    """Your result is what degrees inside the two cosines give. Are all four angles in radians?"""
     lat, lon = np.radians(q - p)
     return arc(np.sin(lat / 2) ** 2 + np.cos(p[0]) * np.cos(q[0]) * np.sin(lon / 2) ** 2, radius)
 
@@ -112,7 +112,7 @@ def haversine_beyond_a_right_angle_by_arcsine(p: np.ndarray, q: np.ndarray, radi
 
 @mistake("haversine", "one-latitude")
 def haversine_one_latitude(p: np.ndarray, q: np.ndarray, radius: float = 6371.0) -> float:
-    """Both of your cosines use the same latitude. Whose latitudes are in the formula?"""
+    """Your result is what one latitude in both cosines gives. Whose latitudes are in the formula?"""
     lat, lon = np.radians(q - p)
     return arc(np.sin(lat / 2) ** 2 + (np.cos(np.radians(p[0])) * np.sin(lon / 2)) ** 2, radius)
 
@@ -143,14 +143,14 @@ def pearson_absolute_value(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("pearson_distance", "no-square-roots")
 def pearson_no_square_roots(a: np.ndarray, b: np.ndarray) -> float:
-    """You divide by the two sums of squares themselves. What does the formula do to each sum first?"""
+    """Your r is divided by the two sums of squares themselves. What does the formula do to each sum first?"""
     u, v = a - a.mean(), b - b.mean()
     return 1 - u @ v / ((u @ u) * (v @ v))
 
 
 @mistake("pearson_distance", "sum-over-deviations")
 def pearson_sum_over_deviations(a: np.ndarray, b: np.ndarray) -> float:
-    """Your r is n times too large: a standard deviation holds a mean, but your numerator is a sum. Do they match?"""
+    """Your r is n times too large. A standard deviation holds a mean. Is your numerator a mean or a sum?"""
     return 1 - len(a) * correlation(a, b)
 
 
@@ -214,7 +214,7 @@ def ranks_last_place(a: np.ndarray) -> np.ndarray:
 
 @mistake("ranks", "no-gaps")
 def ranks_no_gaps(a: np.ndarray) -> np.ndarray:
-    """You number the different values 1, 2, 3 and so on. How many places does a tie use up?"""
+    """Your result numbers the different values 1, 2, 3 and so on. How many places does a tie use up?"""
     return np.unique(a, return_inverse=True)[1] + 1
 
 
@@ -226,7 +226,7 @@ def ranks_largest_first(a: np.ndarray) -> np.ndarray:
 
 @mistake("ranks", "half-for-any-tie")
 def ranks_half_for_any_tie(a: np.ndarray) -> np.ndarray:
-    """You add a half to the first place of every tie. What is the mean place of three equal values?"""
+    """Your ties get their first place plus a half. What is the mean place of three equal values?"""
     return (a[:, None] > a).sum(axis=1) + 1 + ((a[:, None] == a).sum(axis=1) > 1) / 2
 
 
@@ -256,13 +256,13 @@ def spearman_correlation_itself(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("spearman_distance", "shortcut")
 def spearman_shortcut(a: np.ndarray, b: np.ndarray) -> float:
-    """Your result comes from the shortcut with the 6, which is wrong with ties. How is the rank correlation defined?"""
+    """Your result is what the formula with the 6 gives. That is wrong with ties. How is Spearman's rho defined?"""
     return 6 * np.sum((ranks(a) - ranks(b)) ** 2) / (len(a) ** 3 - len(a))
 
 
 @mistake("spearman_distance", "ties-by-position")
 def spearman_ties_by_position(a: np.ndarray, b: np.ndarray) -> float:
-    """Your ranking gives equal values different ranks. Which of your functions already deals with ties?"""
+    """Your result is what different ranks for equal values give. Which of your functions already deals with ties?"""
     return pearson_distance(places(a), places(b))
 
 
@@ -273,7 +273,7 @@ def spearman_ties_by_position_variant(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("spearman_distance", "sorting-order")
 def spearman_sorting_order(a: np.ndarray, b: np.ndarray) -> float:
-    """You correlate the results of argsort. Those are positions in the array. Are they the same as ranks?"""
+    """Your result compares the positions that sort each array. Are those the same as ranks?"""
     return pearson_distance(np.argsort(a, kind="stable"), np.argsort(b, kind="stable"))
 
 
@@ -284,7 +284,7 @@ def spearman_sorting_order_variant(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("spearman_distance", "one-side-ranked")
 def spearman_one_side_ranked(a: np.ndarray, b: np.ndarray) -> float:
-    """Only one of your two series is ranked. What about the other?"""
+    """Your result is what ranking only one series gives. What about the other?"""
     return pearson_distance(ranks(a), b)
 
 
@@ -301,7 +301,7 @@ def spearman_absolute_value(a: np.ndarray, b: np.ndarray) -> float:
 
 @mistake("spearman_distance", "no-gaps")
 def spearman_distance_no_gaps(a: np.ndarray, b: np.ndarray) -> float:
-    """You number the different values 1, 2, 3 and so on. How many places does a tie use up?"""
+    """Your result numbers the different values 1, 2, 3 and so on. How many places does a tie use up?"""
     return pearson_distance(np.unique(a, return_inverse=True)[1], np.unique(b, return_inverse=True)[1])
 
 
@@ -319,13 +319,13 @@ def mahalanobis_no_square_root(a: np.ndarray, b: np.ndarray, cov: np.ndarray) ->
 
 @mistake("mahalanobis", "not-inverted")
 def mahalanobis_not_inverted(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
-    """You multiply by cov itself, so a large spread makes distances larger. Should it not make them smaller?"""
+    """Your result is what cov gives in place of its inverse. Should a large spread make distances larger?"""
     return root((a - b) @ cov @ (a - b))
 
 
 @mistake("mahalanobis", "inverted-by-entry")
 def mahalanobis_inverted_by_entry(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
-    """You take 1 over each entry of cov. Is that the same as the inverse of the matrix?"""
+    """Your result is what 1 over each entry of cov gives. Is that the same as the inverse of the matrix?"""
     return root((a - b) @ (1 / cov) @ (a - b))
 
 
@@ -337,7 +337,7 @@ def mahalanobis_variances_only(a: np.ndarray, b: np.ndarray, cov: np.ndarray) ->
 
 @mistake("mahalanobis", "entrywise-product")
 def mahalanobis_entrywise_product(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
-    """You multiply the inverse and the difference entry by entry. How does the matrix product @ differ from *?"""
+    """Your result is what multiplying entry by entry gives. How does the matrix product @ differ from *?"""
     return root(np.sum((a - b) * np.linalg.inv(cov) * (a - b)))
 
 
@@ -363,13 +363,13 @@ def mahalanobis_one_feature_unscaled(a: np.ndarray, b: np.ndarray, cov: np.ndarr
 
 @mistake("mahalanobis", "absolute-differences")
 def mahalanobis_absolute_differences(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
-    """You drop the signs of the differences. With correlated features, does the direction of a step matter?"""
+    """Your result ignores the signs of the differences. With correlated features, does the direction matter?"""
     return root(abs(a - b) @ np.linalg.inv(cov) @ abs(a - b))
 
 
 @mistake("mahalanobis", "large-guard")
 def mahalanobis_large_guard(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
-    """You add a small number to the diagonal of cov, which distorts small variances. Does cov need such help?"""
+    """Your result is what a slightly larger diagonal of cov gives. Is anything added to cov?"""
     return root((a - b) @ np.linalg.inv(cov + 1e-6 * np.eye(len(a))) @ (a - b))
 
 
@@ -387,7 +387,7 @@ def semivariogram_empty_is_zero(coords: np.ndarray, values: np.ndarray, edges: n
 
 @mistake("semivariogram", "paired-with-itself")
 def semivariogram_paired_with_itself(coords: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """You pair each place with itself, which adds zeros to the bin at distance 0. Where should j start?"""
+    """Your bin at distance 0 holds extra zeros. Is a place paired with itself?"""
     return binned(*pairs(coords, values, offset=0), edges)
 
 
@@ -413,13 +413,13 @@ def semivariogram_upper_edge_included_variant(coords: np.ndarray, values: np.nda
 
 @mistake("semivariogram", "last-bin-closed")
 def semivariogram_last_bin_closed(coords: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """Your last bin includes its upper edge, as np.histogram does. Is the last bin special in this task?"""
+    """Your last bin includes its upper edge. Is the last bin special in this task?"""
     return binned(*pairs(coords, values), np.append(edges[:-1], edges[-1] + 1e-9))
 
 
 @mistake("semivariogram", "not-squared")
 def semivariogram_not_squared(coords: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """You average the sizes of the differences. What does the formula do to each difference?"""
+    """Your result averages the sizes of the differences. What does the formula do to each difference?"""
     distances, squares = pairs(coords, values)
     return binned(distances, np.sqrt(squares), edges)
 
@@ -433,7 +433,7 @@ def semivariogram_sum_not_mean(coords: np.ndarray, values: np.ndarray, edges: np
 
 @mistake("semivariogram", "zero-distance-skipped")
 def semivariogram_zero_distance_skipped(coords: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """You leave out two different rows at the same position. Are they a pair, according to the task?"""
+    """Your result leaves out two different rows at the same position. Are they a pair, according to the task?"""
     distances, squares = pairs(coords, values)
     return binned(distances[distances > 0], squares[distances > 0], edges)
 
@@ -443,3 +443,21 @@ def semivariogram_empty_is_dropped(coords: np.ndarray, values: np.ndarray, edges
     """Your result has no entry for an empty bin. How many numbers does the task ask for?"""
     gamma = binned(*pairs(coords, values), edges)
     return gamma[~np.isnan(gamma)]
+
+
+@mistake("pearson_distance", "rounded")
+def pearson_rounded(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(float(1 - np.corrcoef(a, b)[0, 1]), 6)
+
+
+@mistake("spearman_distance", "rounded")
+def spearman_rounded(a: np.ndarray, b: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(pearson_distance(ranks(a), ranks(b)), 6)
+
+
+@mistake("mahalanobis", "rounded")
+def mahalanobis_rounded(a: np.ndarray, b: np.ndarray, cov: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(float(np.sqrt((a - b) @ np.linalg.solve(cov, a - b))), 6)

@@ -6,6 +6,9 @@ from rules import same_distance
 
 from autograder.selfcheck.compare import assert_close
 
+# Each check that uses this has a result which rounding to six decimals changes by over 3e-7.
+SEVEN_DECIMALS = {"rtol": 0, "atol": 1e-7}
+
 
 def assert_on_sphere(got, expected, radius=6371.0):
     assert_close(got, expected, rtol=0, atol=1e-6 * radius)
@@ -54,7 +57,7 @@ def safe_edges(coords, shares):
 def test_haversine_on_the_earth(student, reference, rng):
     """Distances between places on the Earth
 
-    Each place is [latitude, longitude] in degrees. Check the units of your angles, and each half in the formula.
+    Each place is [latitude, longitude] in degrees. NumPy's sine and cosine take radians.
     """
     for p, q in (
         (place(rng, (40, 50), (0, 10)), place(rng, (55, 65), (20, 40))),
@@ -67,7 +70,7 @@ def test_haversine_on_the_earth(student, reference, rng):
 def test_haversine_with_another_radius(student, reference, rng):
     """The radius can be changed
 
-    Does your formula use the parameter radius? Do not round: on a small sphere the decimals matter.
+    The spheres in this check are not the Earth. On a small sphere the decimals matter.
     """
     for radius in (1737.4, 1.0, 0.01):
         p, q = place(rng, (10, 60), (-80, -10)), place(rng, (-60, -20), (10, 80))
@@ -96,7 +99,7 @@ def test_haversine_across_the_date_line_and_poles(student, reference, rng):
 def test_haversine_of_close_places(student, reference, rng):
     """Close places, and a place with itself
 
-    Short distances need their decimals. If you use arccos, rounding can push its input just above 1.
+    Short distances need their decimals. The distance from a place to itself is 0, and never NaN.
     """
     p = place(rng, (30, 60), (100, 170))
     # At latitude 12, sin² + cos² rounds to just above 1.
@@ -133,7 +136,7 @@ def test_pearson_of_opposite_series(student, reference, rng):
 def test_pearson_of_integers(student, reference, rng):
     """Integer arrays with repeated values
 
-    The mean of whole numbers is often not whole. Does an integer array cut off your decimals?
+    The mean of whole numbers is often not whole. An integer array cannot hold the centred values.
     """
     for counts in ((1, 2, 1), (1, 1, 4, 2, 3)):
         a = tied_values(rng, counts)
@@ -157,6 +160,11 @@ def test_pearson_ignores_level_and_scale(student, reference, rng):
         same_distance(student.pearson_distance(x, y), reference.pearson_distance(x, y))
     x, y = np.round(a / a.std() / 1500, 6), np.round(b * 100)
     assert_close(student.pearson_distance(x, y), reference.pearson_distance(x, y), atol=0.02)
+    # Single precision cannot hold these decimals.
+    x, y = np.array([10_000.1, 10_000.4, 10_001.3, 10_002.2]), np.array([7.0, 1.0, 9.0, 4.0])
+    same_distance(student.pearson_distance(x, y), reference.pearson_distance(x, y))
+    x, y = np.array([10.0, 20.0, 30.0]), np.array([10.0, 10.0, 40.0])
+    assert_close(student.pearson_distance(x, y), reference.pearson_distance(x, y), **SEVEN_DECIMALS)
 
 
 def test_ranks_without_ties(student, reference, rng):
@@ -245,7 +253,7 @@ def test_spearman_with_ties(student, reference, rng):
 def test_spearman_of_integers(student, reference, rng):
     """Ratings in whole numbers
 
-    Tied whole numbers can have a rank such as 2.5. Do your arrays keep the half?
+    Tied whole numbers can have a rank such as 2.5. An integer array cannot hold it.
     """
     for a, b in (([1, 3, 3, 4, 9], [2, 1, 5, 5, 7]), ([1, 1, 2, 5, 5, 5, 5, 8], [9, 6, 6, 7, 2, 2, 1, 3])):
         order = rng.permutation(len(a))
@@ -255,6 +263,8 @@ def test_spearman_of_integers(student, reference, rng):
     whole, small = np.array([0, 3, 1, 0, 7]), np.array([2, 4, 0, 1, 3]) / 1e5
     for a, b in ((whole, small), (small, whole), (np.array([1, 2, 3]), np.array([4, 9, 4]))):
         same_distance(student.spearman_distance(a, b), reference.spearman_distance(a, b))
+    a, b = np.array([1, 2, 3]), np.array([4, 4, 9])
+    assert_close(student.spearman_distance(a, b), reference.spearman_distance(a, b), **SEVEN_DECIMALS)
 
 
 def test_mahalanobis_with_correlated_features(student, reference, rng):
@@ -288,12 +298,14 @@ def test_mahalanobis_in_any_dimension(student, reference, rng):
 def test_mahalanobis_of_integers(student, reference, rng):
     """Integer arrays, and a point with itself
 
-    The inverse of an integer matrix holds fractions. Does an integer array cut them off?
+    The inverse of an integer matrix holds fractions. An integer array cannot hold them.
     """
     a, cov = whole_points(rng, 1, 3)[0], covariance(rng, 3)
     b = a + np.array([1, 0, -1]) * rng.integers(2, 9)
     for x, y, matrix in ((a, b, cov), (a, b + 0.25, cov * 1.125), (a + 0.25, b, cov)):
         same_distance(student.mahalanobis(x, y, matrix), reference.mahalanobis(x, y, matrix))
+    x, y, matrix = np.array([5, 6]), np.array([2, 3]), np.array([[5, 4], [4, 5]])
+    assert_close(student.mahalanobis(x, y, matrix), reference.mahalanobis(x, y, matrix), **SEVEN_DECIMALS)
     # A guard of 1e-8 under the root gives 1e-4.
     assert_close(student.mahalanobis(a, a, cov), 0.0, atol=1.5e-4)
 

@@ -1,6 +1,6 @@
 """Pictures for the lesson on measures of similarity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.dates import DateFormatter, MonthLocator
 
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#999999"
+KM_PER_DEGREE = 111.2
 DAY_AXES = {"xlabel": "lowest temperature (°C)", "ylabel": "highest temperature (°C)", "aspect": "equal"}
 
 
@@ -164,12 +165,77 @@ def altitude_maps(positions: np.ndarray, maps: dict[str, np.ndarray]) -> None:
     plt.show()
 
 
-def variograms(edges: np.ndarray, curves: dict[str, np.ndarray]) -> None:
-    """Semivariance against the middle of each distance bin."""
-    (ax,) = _panels(1, width=7)
-    for (name, gamma), colour, style in zip(curves.items(), (BLUE, ORANGE), ("o-", "s--"), strict=True):
-        ax.plot((edges[:-1] + edges[1:]) / 2, gamma, style, color=colour, label=name)
-    ax.set(title="Semivariogram of airport altitudes", xlabel="distance between airports (km)")
-    ax.set(ylabel="semivariance (m²)", xlim=(0, None), ylim=(0, None))
-    ax.legend(loc="lower right")
+def region(airports: pd.DataFrame, from_longitude: float, to_longitude: float) -> tuple[np.ndarray, np.ndarray]:
+    """The positions in km and the altitudes of a region's airports. A flat map of this size is only roughly right."""
+    inside = airports["latitude"].between(24, 50) & airports["longitude"].between(from_longitude, to_longitude)
+    latitude, longitude, altitude = airports.loc[inside, ["latitude", "longitude", "altitude_m"]].to_numpy().T
+    degrees_east = (longitude - (from_longitude + to_longitude) / 2) * np.cos(np.radians(latitude))
+    return KM_PER_DEGREE * np.column_stack([degrees_east, latitude - 40]), altitude
+
+
+def variograms(edges: np.ndarray, regions: dict[str, tuple[dict[str, np.ndarray], float]]) -> None:
+    """For each {region: (curves, variance)}, semivariance against the middle of each distance bin."""
+    for ax, (title, (curves, variance)) in zip(_panels(len(regions), 11), regions.items(), strict=True):
+        for (name, gamma), colour, style in zip(curves.items(), (BLUE, ORANGE), ("o-", "s--"), strict=False):
+            ax.plot((edges[:-1] + edges[1:]) / 2, gamma, style, color=colour, label=name)
+        ax.axhline(variance, color="black", linestyle=":", label="variance of the altitudes")
+        ax.set(title=title, xlabel="distance between airports (km)")
+        ax.set(ylabel="semivariance (m²)", xlim=(0, None), ylim=(0, None))
+        ax.legend(loc="lower center")
+    plt.show()
+
+
+def ready_made_pearson(a: np.ndarray, b: np.ndarray) -> float:
+    """Stands in for your Pearson distance."""
+    return 1 - pd.Series(a).corr(pd.Series(b))
+
+
+def ready_made_ranks(a: np.ndarray) -> np.ndarray:
+    """Stands in for your ranks."""
+    return pd.Series(a).rank().to_numpy()
+
+
+def bent_and_broken(pearson: Callable, rank: Callable, bend: int = 3, error: int = 0) -> None:
+    """Rising points with a bend and one error, beside their ranks."""
+    a = np.arange(1.0, 21)
+    b = 20 * (a / 20) ** bend
+    marked = a == 4
+    b[marked] += error
+    views = {"Values: Pearson": (a, b), "Ranks: Spearman": (rank(a), rank(b))}
+    _, axes = plt.subplots(1, 2, figsize=(9, 3.8))
+    for ax, (title, (x, y)) in zip(axes, views.items(), strict=True):
+        ax.scatter(x[~marked], y[~marked], color=BLUE)
+        ax.scatter(x[marked], y[marked], color=ORANGE, marker="D", s=60)
+        ax.set(title=f"{title} distance {abs(pearson(x, y)):.2f}", xticks=[1, 5, 10, 15, 20])
+
+
+def sensors(old: np.ndarray, new: np.ndarray) -> None:
+    """The series of your twelve sensors."""
+    _, axes = plt.subplots(2, 6, figsize=(13, 4), layout="constrained", sharex=True)
+    for row, name, table, colour in zip(axes, ("old", "new"), (old, new), (BLUE, ORANGE), strict=True):
+        for column, ax in enumerate(row):
+            ax.plot(table[:, column], color=colour, linewidth=0.8)
+            ax.set(title=f"{name} {column}")
+    for ax in axes[1]:
+        ax.set(xlabel="day")
+    plt.show()
+
+
+def sensor_pairs(old: np.ndarray, new: np.ndarray, partners: Sequence[int]) -> None:
+    """Each old sensor against the partner that you chose, as ranks."""
+    axes = _panels(6, 13, 2.6)
+    for column, (ax, partner) in enumerate(zip(axes, map(int, partners), strict=True)):
+        if 0 <= partner < new.shape[1]:
+            ax.scatter(ready_made_ranks(old[:, column]), ready_made_ranks(new[:, partner]), s=8, color=BLUE)
+        ax.set(xlabel=f"rank in old {column}", ylabel=f"rank in new {partner}")
+    plt.suptitle("A true pair forms a thin line, with a few wild values")
+    plt.show()
+
+
+def food_labels(foods: np.ndarray) -> None:
+    """The energy of your products against each of their other numbers."""
+    names = ("fat (g)", "carbohydrate (g)", "protein (g)")
+    for ax, name, values in zip(_panels(3, 11, 3.4), names, foods.T[:3], strict=True):
+        ax.scatter(values, foods[:, 3], s=10, color=BLUE)
+        ax.set(xlabel=name, ylabel="energy (kcal)")
     plt.show()
