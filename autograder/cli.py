@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from autograder.commands import author, classroom, decisions, export, grade, platforms, start, term
+from autograder.commands import author, classroom, decisions, export, grade, marking, platforms, start, term
 from autograder.model.errors import GraderFault, UserError
 
 
@@ -35,7 +35,7 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for module in (author, classroom, decisions, grade, platforms, start, export, term):
+for module in (author, classroom, decisions, grade, marking, platforms, start, export, term):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

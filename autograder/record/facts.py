@@ -14,7 +14,8 @@ from msgspec import Struct, field
 from autograder.model.people import Route, Sender, Student
 
 
-def _account() -> str:
+def account() -> str:
+    """Whoever runs this process."""
     try:
         return getpass.getuser()
     except OSError:
@@ -32,7 +33,7 @@ class Files(Struct, frozen=True):
 class _Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
     assignment: str = ""
     student: str = ""
-    by: str = field(default_factory=_account)
+    by: str = field(default_factory=account)
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 

@@ -1,4 +1,4 @@
-"""Mends Formgrader: it puts names into its pages unescaped, and knows only one attempt."""
+"""Mends Formgrader, which puts names into its pages unescaped and knows only one attempt, and links it to the desk."""
 
 import functools
 import re
@@ -7,13 +7,20 @@ from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import escape
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.server_extensions.formgrader.apihandlers import AssignmentHandler, CommentHandler, GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
-from nbgrader.server_extensions.formgrader.handlers import template_path
+from nbgrader.server_extensions.formgrader.handlers import (
+    GradebookAssignmentsHandler,
+    GradebookNotebooksHandler,
+    GradebookNotebookSubmissionsHandler,
+    template_path,
+)
+from tornado import web
 
 from autograder.intake.hand_in import TIMESTAMP, parse_timestamp
 from autograder.model.course import Course
@@ -89,6 +96,21 @@ def _autograded_students(course_of: CourseOf) -> Callable[[Any, str], set[str]]:
     return autograded_students
 
 
+def _lead_to_desk(handler_class: Any) -> None:
+    """Where the server has the desk, that is the one place to mark."""
+    stock_get = handler_class.get
+
+    @functools.wraps(stock_get)
+    @web.authenticated
+    def get(handler: Any, *names: str) -> Any:
+        desk = handler.settings.get("clusterlab_desk")
+        if desk is None:
+            return stock_get(handler, *names)
+        return handler.redirect(f"{desk}/assignments/{quote(names[0], safe='')}/marking" if names else desk)
+
+    handler_class.get = get
+
+
 def patch_formgrader(course_of: CourseOf) -> None:
     templates = Environment(loader=_Templates(template_path), autoescape=True)
 
@@ -104,3 +126,5 @@ def patch_formgrader(course_of: CourseOf) -> None:
     NbGraderAPI.get_autograded_students = _autograded_students(course_of)
     for handler_class in (AssignmentHandler, GradeHandler, CommentHandler):
         _record_after(handler_class, course_of)
+    for handler_class in (GradebookAssignmentsHandler, GradebookNotebooksHandler, GradebookNotebookSubmissionsHandler):
+        _lead_to_desk(handler_class)

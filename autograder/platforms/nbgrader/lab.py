@@ -1,4 +1,4 @@
-"""JupyterLab for a course: Formgrader for the teacher, and the Assignment List as students see it."""
+"""JupyterLab for a course: the desk and Formgrader for the teacher, and the Assignment List as students see it."""
 
 import os
 import secrets
@@ -49,6 +49,7 @@ def start_lab(course: Course, port: int | None, browser: bool) -> None:
     # Set last, because a personal configuration may have turned the token off.
     server.identity_provider.token = secrets.token_hex(24)
     server.identity_provider.token_generated = True
+    print(f"JupyterLab: {server.connection_url}lab?token={server.identity_provider.token}", flush=True)
     server.start()
 
 
@@ -59,6 +60,9 @@ def _server_options(course: Course, port: int | None, browser: bool) -> list[str
         "ServerApp.root_dir": course.root,
         "ServerApp.allow_root": True,
         "ServerApp.open_browser": browser,
+        "ServerApp.jpserver_extensions": "autograder.desk=True",
+        "ServerApp.default_url": "/desk",
+        "LabApp.default_url": "/desk",
         "LabApp.open_browser": browser,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
