@@ -1,6 +1,8 @@
 """Commands that make a course, and keep it up to date."""
 
 import os
+import shlex
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -150,3 +152,6 @@ def demo(folder: Path) -> None:
     simulate_class(course, DEMO_ASSIGNMENT, DEMO_CLASS_SIZE)
     summary = grading.grade(course, DEMO_ASSIGNMENT, grading.Options(force=True), progress=progress_bar)
     show_summary(course, summary)
+    # After `make demo`, the command is not on the PATH.
+    lab = shlex.join([sys.executable, "-m", "autograder", "lab"])
+    click.echo(f"To mark this class at the desk: cd {shlex.quote(str(folder))} && {lab}")
