@@ -1,6 +1,7 @@
 """Looks for the cause of a failure that no catalogue lists, by changing one thing and calling the function again."""
 
 import itertools
+import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -101,7 +102,7 @@ class Experiments:
     def _promising_variants(self) -> Iterator[int]:
         """Those that get a few wrong inputs right, and keep a right one so."""
         right = [trial for trial in self.trials if trial.judged and not trial.wrong and self._fits(trial.call, trial)]
-        inputs = self._wrong[:MAX_INPUTS] + right[:MAX_INPUTS]
+        inputs = sorted(self._wrong, key=_size)[:MAX_INPUTS] + sorted(right, key=_size)[:MAX_INPUTS]
         for start in range(0, MAX_VARIANTS, VARIANTS_AT_ONCE):
             self.answers.begin(self.attempt.stand_ins)
             variants = list(range(start, start + VARIANTS_AT_ONCE))
@@ -114,6 +115,10 @@ class Experiments:
         self.answers.begin(self.attempt.stand_ins, variant)
         checks = self.examiner.checks[self.attempt.name]
         return all(self.examiner.run(self.attempt.name, check, self.answers).reason is None for check in checks)
+
+
+def _size(trial: Trial) -> int:
+    return len(pickle.dumps(trial.call.args))
 
 
 def _same_shape(got: Any, expected: Any) -> None:

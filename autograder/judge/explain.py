@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from autograder.selfcheck.diagnose import (
     changed_argument_hint,
     describe_failure,
     diagnose,
+    known_mistake,
 )
 from autograder.selfcheck.errors import in_plain_words, is_syntax_error
 from autograder.selfcheck.forms import form_of
@@ -46,6 +47,7 @@ class Explainer:
     def __init__(self, solutions: Solutions, examiner: Examiner) -> None:
         self._solutions, self._examiner = solutions, examiner
         self._mistakes: dict[str, list[Answer]] = {}
+        self._matches: dict[Hashable, Hint | None] = {}
         self._conventions: dict[str, list[Answer]] = {}
         self._failures: dict[Answer, list[tuple[str, str]]] = {}
         self.faults: list[str] = []
@@ -107,7 +109,7 @@ class Explainer:
     def _diagnose(self, attempt: Attempt, answers: Answers) -> Hint | None:
         name, same = attempt.name, self._solutions.exercise(attempt.name).same
         trials = self._hidden_trials(attempt) + self._public_trials(attempt, answers)
-        known = [self._as_known(mistake, trials, attempt) for mistake in self._mistakes_of(name)]
+        known = functools.partial(self._known_mistake, attempt, trials)
 
         def experiment() -> Hint | None:
             with self._optional(name):
@@ -115,6 +117,15 @@ class Explainer:
                 return Experiments(self._examiner, answers, attempt, trials, same, conventions).hint()
 
         return diagnose(trials, functools.partial(answers.names, name), known, same, experiment)
+
+    def _known_mistake(self, attempt: Attempt, trials: list[Trial]) -> Hint | None:
+        """Remembered by the results, since a class makes the same mistakes many times."""
+        name = attempt.name
+        key = name, *(trial.call.digest for trial in trials)
+        if key not in self._matches:
+            known = [self._as_known(mistake, trials, attempt) for mistake in self._mistakes_of(name)]
+            self._matches[key] = known_mistake(trials, known, self._solutions.exercise(name).same)
+        return self._matches[key]
 
     def _hidden_trials(self, attempt: Attempt) -> list[Trial]:
         """Every call of the checks. A call counts as wrong if a check stopped at it."""

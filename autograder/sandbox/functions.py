@@ -2,6 +2,8 @@
 
 import inspect
 import linecache
+import marshal
+import pickle
 import re
 from typing import Any
 
@@ -13,6 +15,9 @@ from autograder.selfcheck import plain
 from autograder.selfcheck.calling import report_call
 from autograder.selfcheck.names import inspect_names, own_functions
 from autograder.selfcheck.tripwires import Tripwires
+
+MAX_REPLIES = 1000
+MAX_REMEMBERED_BYTES = 20_000
 
 
 class Functions:
@@ -27,6 +32,7 @@ class Functions:
         self.bound_by: dict[str, tuple[str, int]] = {}
         self.answers: dict[str, Any] = {}
         self._stand_ins = StandIns(namespace, tripwires, self._ask_judge)
+        self._replies: dict[bytes, bytes] = {}
         self._variants: dict[str, Variants] = {}
 
     def settle(self) -> None:
@@ -75,6 +81,8 @@ class Functions:
         if orders is None:
             return
         fix_randomness()
+        # The judge must see each attempt use its stand-ins.
+        self._replies.clear()
         self._stand_ins.remove()
         self.settle()
         for order in orders:
@@ -96,5 +104,12 @@ class Functions:
         return self._variants[name]
 
     def _ask_judge(self, name: str, arguments: tuple[Any, ...]) -> Reply:
-        self._channel.send({"stand_in": name, "arguments": plain.encode(arguments)})
-        return self._channel.receive()
+        # A loop that has settled asks the same again and again.
+        message = {"stand_in": name, "arguments": plain.encode(arguments)}
+        key = marshal.dumps(message, 2)
+        if key not in self._replies:
+            if len(self._replies) >= MAX_REPLIES or len(key) > MAX_REMEMBERED_BYTES:
+                self._replies.clear()
+            self._channel.send(message)
+            self._replies[key] = pickle.dumps(self._channel.receive())
+        return pickle.loads(self._replies[key])

@@ -15,9 +15,9 @@ from autograder.selfcheck.calling import report_call
 
 MAX_VARIANTS = 240
 MAX_LINES = 80
-SEARCH_SECONDS = 0.5
+SEARCH_SECONDS = 0.2
 # An edit often makes a loop endless.
-SEARCH_CALL_SECONDS = 0.03
+SEARCH_CALL_SECONDS = 0.012
 CALL_SECONDS = 0.5
 MAX_REPORT_CHARACTERS = 20_000
 

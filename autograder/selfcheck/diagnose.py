@@ -110,17 +110,17 @@ def changed_argument_hint(calls: Iterable[Call], parameters: Sequence[str]) -> H
 def diagnose(
     trials: list[Trial],
     names: Callable[[], Names],
-    known: Iterable[KnownMistake],
+    known: Callable[[], Hint | None],
     same: Same,
     experiment: Callable[[], Hint | None] = lambda: None,
 ) -> Hint | None:
-    """The first hint that the evidence supports. `names` and `experiment` take time, so they are asked late."""
+    """The first hint that the evidence supports. The callables take time, so they are asked late."""
     if all(_looks_right(trial, same) for trial in trials if trial.wrong):
         # A check objects to something that the results do not show, so they are no evidence.
-        return _known_mistake(trials, known, same) or _unused_parameter(names())
+        return known() or _unused_parameter(names())
     return (
         _no_return(trials)
-        or _known_mistake(trials, known, same)
+        or known()
         or _global_for_parameter(names())
         or _error(trials, names, experiment)
         or _sometimes_no_return(trials)
@@ -164,7 +164,8 @@ def _sometimes_no_return(trials: list[Trial]) -> Hint | None:
     return None
 
 
-def _known_mistake(trials: list[Trial], known: Iterable[KnownMistake], same: Same) -> Hint | None:
+def known_mistake(trials: list[Trial], known: Iterable[KnownMistake], same: Same) -> Hint | None:
+    """The hint of the first mistake that does in every trial what the student's function did."""
     for mistake in known:
         if _behaves_like(mistake, trials, same) and _explains_the_failure(mistake, trials, same):
             return Hint(mistake.id, f"{KNOWN_MISTAKE} {mistake.hint}")
@@ -178,6 +179,8 @@ def _behaves_like(mistake: KnownMistake, trials: list[Trial], same: Same) -> boo
         if ours.error or theirs.error:
             if not same_error(ours, theirs):
                 return False
+        elif ours.digest == theirs.digest:
+            continue
         elif not (agree(same, ours.value, theirs.value) or agree(assert_close, ours.value, theirs.value)):
             return False
     return any(not trial.call.error for trial in trials)

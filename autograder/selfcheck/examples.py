@@ -20,6 +20,7 @@ from .diagnose import (
     changed_argument_hint,
     describe_failure,
     diagnose,
+    known_mistake,
     not_attempted,
     ready_made_hint,
 )
@@ -98,7 +99,8 @@ def try_examples(name: str, namespace: dict[str, Any], record: dict[str, Any], s
     if hint is None and wrong is not None:
         # A fault in making the hint must not stop the notebook.
         with contextlib.suppress(Exception):
-            hint = diagnose(trials, partial(inspect_names, function, namespace), _known(record, calls), same)
+            known = partial(known_mistake, trials, _known(record, calls), same)
+            hint = diagnose(trials, partial(inspect_names, function, namespace), known, same)
     hint = hint or changed_argument_hint(calls, parameters) or _other_randomness(function, calls)
     if hint is None and wrong is None:
         return Verdict(True, f"✓ `{name}` passes the public examples. Hidden checks with other inputs follow.")

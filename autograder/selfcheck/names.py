@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import dis
+import functools
 import gc
 import inspect
 from collections import deque
@@ -79,10 +80,15 @@ def _held_by(value: Any, namespace: dict[str, Any]) -> list[Any]:
 
 def globals_read(code: CodeType, namespace: dict[str, Any]) -> set[str]:
     """The global names that this code reads."""
-    read = {step.argval for step in _instructions(code) if step.opname == "LOAD_GLOBAL"}
+    read = set(_loaded_globals(code))
     if read & {"globals", "eval"}:
         read |= {name for name, value in namespace.items() if callable(value)}
     return read
+
+
+@functools.lru_cache(maxsize=256)
+def _loaded_globals(code: CodeType) -> frozenset[str]:
+    return frozenset(step.argval for step in _instructions(code) if step.opname == "LOAD_GLOBAL")
 
 
 def _unused_parameters(code: CodeType) -> list[str]:

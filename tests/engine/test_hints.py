@@ -11,7 +11,7 @@ from autograder.judge.local import LocalAnswers
 from autograder.judge.marker import Marker
 from autograder.selfcheck.calling import call
 from autograder.selfcheck.compare import assert_close
-from autograder.selfcheck.diagnose import KnownMistake, Trial, diagnose
+from autograder.selfcheck.diagnose import KnownMistake, Trial, diagnose, known_mistake
 from autograder.selfcheck.errors import in_plain_words
 from autograder.selfcheck.names import Names
 from autograder.selfcheck.patterns import find_pattern
@@ -64,9 +64,10 @@ def test_a_pattern_needs_evidence_and_no_contradiction():
 def test_a_mistake_that_gives_right_results_explains_nothing():
     made = call(lambda: 1.5, ())
     harmless = KnownMistake("few-restarts", "Restart more often.", lambda index: made)
-    assert diagnose([Trial(made, 1.5, wrong=True)], Names, [harmless], assert_close) is None
+    trials = [Trial(made, 1.5, wrong=True)]
+    assert diagnose(trials, Names, lambda: known_mistake(trials, [harmless], assert_close), assert_close) is None
     harmless.fails_alike = lambda: True
-    assert diagnose([Trial(made, 1.5, wrong=True)], Names, [harmless], assert_close).mistake == "few-restarts"
+    assert known_mistake(trials, [harmless], assert_close).mistake == "few-restarts"
 
 
 def test_advice_is_kept_apart_and_never_stands_beside_an_error():

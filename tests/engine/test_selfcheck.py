@@ -100,3 +100,41 @@ def test_committed_releases_and_references_are_not_stale(pristine):
     fresh, committed = contents(pristine.root), contents(ROOT)
     stale = [str(name) for name in fresh.keys() | committed.keys() if fresh.get(name) != committed.get(name)]
     assert stale == [], "run `clusterlab build`"
+
+
+IN_ODD_FORMS = """
+import json
+from pathlib import Path
+from IPython import InteractiveShell
+from autograder.authoring.accepted_forms import accepted_forms
+from autograder.checks.loading import Solutions
+
+solutions = Solutions(Path("../../solutions", Path.cwd().name))
+
+def oddest(name):
+    accepted = dict(accepted_forms(solutions, name))
+    steps = [accepted[label] for label in ("floats", "sets" if "sets" in accepted else "tuples") if label in accepted]
+    def answer(*args, **kwargs):
+        result = getattr(solutions.reference, name)(*args, **kwargs)
+        for step in steps:
+            result = step(result)
+        return result
+    return answer
+
+shell = InteractiveShell.instance()
+shell.run_cell("import matplotlib; matplotlib.use('agg')")
+for cell in json.loads(Path(Path.cwd().name + ".ipynb").read_text())["cells"]:
+    name = cell["metadata"].get("nbgrader", {}).get("grade_id")
+    if name in solutions.names:
+        shell.user_ns[name] = oddest(name)
+    elif cell["cell_type"] == "code":
+        shell.run_cell("".join(cell["source"])).raise_error()
+shell.run_cell(f"print('all ready:', ready(*{solutions.names}))")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", ["03-kmeans", "05-dbscan", "06-hierarchical"])
+def test_a_lesson_runs_with_floats_in_tuples_and_sets(pristine, assignment):
+    output = session(pristine, assignment, IN_ODD_FORMS)
+    assert output.endswith("all ready: True\n")
