@@ -111,7 +111,34 @@ def read_filed(folder: Path, student: str, limits: Limits) -> HandIn:
     return hand_in
 
 
-def read_folder(folder: Path, student: str, limits: Limits) -> HandIn:
+class _NotHers(Exception):
+    pass
+
+
+def read_own_folder(folder: Path, student: str, limits: Limits, owner: int) -> HandIn:
+    """A folder that the student can still change. All that is read must belong to her account.
+
+    That stops a hard link, and a link that she swaps in while the folder is being read.
+    """
+    try:
+        return read_folder(folder, student, limits, owner)
+    except _NotHers:
+        return HandIn(student, refused=[Refusal("the hand-in", "holds a file of another account")])
+
+
+def _require_owner(status: os.stat_result, owner: int | None) -> None:
+    if owner is not None and status.st_uid != owner:
+        raise _NotHers
+
+
+def _read_file(path: Path, size: int, owner: int | None) -> bytes:
+    # A pipe that took the file's place would otherwise keep `open` waiting.
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
+        _require_owner(os.fstat(file.fileno()), owner)
+        return file.read(size) or b""
+
+
+def read_folder(folder: Path, student: str, limits: Limits, owner: int | None = None) -> HandIn:
     hand_in = HandIn(student)
     if folder.is_symlink():
         hand_in.refused.append(Refusal(folder.name, "is a link"))
@@ -129,6 +156,7 @@ def read_folder(folder: Path, student: str, limits: Limits) -> HandIn:
                 return hand_in
             try:
                 status = path.lstat()
+                _require_owner(status, owner)
                 if stat.S_ISDIR(status.st_mode) and name.count("/") < MAX_DEPTH and os.access(path, os.R_OK | os.X_OK):
                     waiting.append(path)
                 elif not stat.S_ISREG(status.st_mode):
@@ -138,7 +166,7 @@ def read_folder(folder: Path, student: str, limits: Limits) -> HandIn:
                 elif status.st_size > room:
                     hand_in.refused.append(Refusal.too_large(name, limits))
                 else:
-                    hand_in.files[name] = path.read_bytes()
+                    hand_in.files[name] = _read_file(path, status.st_size, owner)
                     room -= status.st_size
             except OSError as error:
                 hand_in.refused.append(Refusal(name, f"cannot be read: {error.strerror}"))

@@ -15,6 +15,7 @@ _NBGRADER_SETTINGS = (
     ("CourseDirectory", "ignore"),
     ("CourseDirectory", "include"),
     ("Execute", "timeout"),
+    ("ExecutePreprocessor", "timeout"),
 )
 # Guides and rubrics are for people, and the reference is exported from the master's cells.
 _UNJUDGED = ("*.md", "*.toml", "reference.py")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.intake.hand_in import MAX_FILES, SECRET, TIMESTAMP, HandIn, Refusal, parse_timestamp, read_folder
+from autograder.intake.hand_in import MAX_FILES, SECRET, TIMESTAMP, HandIn, Refusal, parse_timestamp, read_own_folder
 from autograder.model.course import Course
 from autograder.model.names import login_id
 from autograder.model.people import Route
@@ -25,6 +25,8 @@ COPYING_SECONDS = 10
 class Entry:
     path: Path
     student: str
+    owner: int
+    """The account that it belonged to when it was found."""
 
 
 def waiting_entries(gradebook: Gradebook, assignment: str, ledger: Ledger) -> tuple[list[Entry], list[str]]:
@@ -46,17 +48,18 @@ def waiting_entries(gradebook: Gradebook, assignment: str, ledger: Ledger) -> tu
         student = logins.get(login) or logins.get(login_id(login).casefold()) or login_id(login)
         if name in on_record or _was_collected_by_format_1(name, ledger.dossier(student)) or _is_being_copied(path):
             continue
-        if owner := _stranger(gradebook.course, path, login):
+        status = path.lstat()
+        if owner := _stranger(gradebook.course, status, login):
             notes.append(f"Not collected: {name} names {login}, but belongs to the account {owner}.")
         else:
-            entries.append(Entry(path, student))
+            entries.append(Entry(path, student, status.st_uid))
     return entries, notes
 
 
 def receive_entry(course: Course, assignment: str, entry: Entry) -> HandedIn:
     """Keeps the entry's files. Later changes to it count for nothing."""
     try:
-        hand_in = read_folder(entry.path, entry.student, course.settings.limits)
+        hand_in = read_own_folder(entry.path, entry.student, course.settings.limits, entry.owner)
     except OSError as error:
         refusal = Refusal("", f"the hand-in in the exchange cannot be read: {error.strerror}")
         hand_in = HandIn(entry.student, refused=[refusal])
@@ -107,9 +110,8 @@ def _is_being_copied(entry: Path) -> bool:
     return 0 <= time.time() - last_change(entry).timestamp() < COPYING_SECONDS
 
 
-def _stranger(course: Course, entry: Path, login: str) -> str:
+def _stranger(course: Course, status: os.stat_result, login: str) -> str:
     """The entry's owner, if that is neither the student whom it names nor the teacher."""
-    status = entry.lstat()
     if is_mine(status) or not course.config.ExchangeCollect.get("check_owner", True):
         return ""
     import pwd

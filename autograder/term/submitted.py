@@ -7,6 +7,7 @@ from datetime import datetime
 
 from autograder.intake.hand_in import SECRET, TIMESTAMP, HandIn, read_hand_in, students_with_hand_in
 from autograder.model.course import Course
+from autograder.model.errors import UserError
 from autograder.model.files import write_folder
 from autograder.model.people import Route
 from autograder.record import history
@@ -34,6 +35,8 @@ def take_in(gradebook: Gradebook, assignment: str) -> None:
     facts: list[Fact] = []
     now_placed = {}
     for student in students_with_hand_in(course, assignment):
+        if student != student.encode(errors="replace").decode():
+            raise UserError(f"The name of the folder {student!r} in {course.submitted.name}/ is not UTF-8. Rename it.")
         hand_in, dossier = read_hand_in(course, assignment, student), ledger.dossier(student)
         before = placed.get(student)
         shown = next((each for each in dossier.attempts if before and before.receipt in each.receipts), None)

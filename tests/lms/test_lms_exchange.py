@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import shutil
 import stat
 import time
 import zipfile
@@ -88,9 +89,21 @@ def test_an_entry_in_anothers_name_replaces_nothing(room):
 
     for login, day, tag in [("nobody", 1, "own"), ("nobody", 2, "forged")]:
         owner = pwd.getpwnam(login if tag == "own" else "daemon").pw_uid
-        os.chown(submit(room, login, f"2027-03-0{day} 09:00:00", work(room, tag)), owner, -1)
+        entry = submit(room, login, f"2027-03-0{day} 09:00:00", work(room, tag))
+        for path in [entry, *entry.iterdir()]:
+            os.chown(path, owner, -1)
     assert "belongs to the account daemon" in collect_download(room.course, KMEANS)[0]
     assert imported(room) == {"nobody": "own"}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to another account")
+def test_a_hard_link_to_the_master_is_not_read(room):
+    entry = submit(room, "nobody", "2027-03-01 09:00:00", b"")
+    for path in [entry, *entry.iterdir()]:
+        shutil.chown(path, "nobody")
+    (entry / "mine.ipynb").hardlink_to(room.course.masters(KMEANS)[0])
+    assert imported(room) == {}
+    assert "another account" in str(read_hand_in(room.course, KMEANS, "nobody").refused[0])
 
 
 def test_a_course_without_settings_uses_its_own_exchange(room):
