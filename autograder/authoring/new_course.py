@@ -10,6 +10,7 @@ from pathlib import Path
 
 from autograder.authoring.build import build
 from autograder.authoring.bundled import BASE_FILE, COURSE_FOLDERS, base_of, bundled_files, encode_base
+from autograder.authoring.recordings import cached_recording
 from autograder.model.course import CONFIG_FILE, Course
 from autograder.model.errors import UserError
 from autograder.model.files import write_atomically
@@ -52,7 +53,8 @@ def make_course(folder: Path) -> Course:
         _set_course_id(folder, _id_for(folder))
         course = _opened(folder)
         for name in course.assignments():
-            build(course, name)
+            with cached_recording(course, name):
+                build(course, name)
     return course
 
 

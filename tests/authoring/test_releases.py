@@ -7,7 +7,7 @@ import stat
 import pytest
 from support import ROOT
 
-from autograder.authoring import gate
+from autograder.authoring import gate, new_course, public
 from autograder.authoring.build import build
 from autograder.authoring.gate import gated_release
 from autograder.authoring.solution import write_solution
@@ -207,6 +207,15 @@ def test_only_included_files_go_out(course):
     (course.source / NAME / "texts" / "poem.txt").write_text("a poem")
     build(Course(course.root), NAME)
     assert {"poem.txt", "helper.py", f"{NAME}.ipynb"} & released(course).keys() == {"poem.txt", f"{NAME}.ipynb"}
+
+
+def test_a_second_new_course_records_nothing_again(built, tmp_path, monkeypatch):
+    paths = [*FILES, f"source/{NAME}/{NAME}.ipynb", f"solutions/{NAME}/reference.py"]
+    monkeypatch.setattr(new_course, "bundled_files", lambda: {path: (built / path).read_bytes() for path in paths})
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
+    first = new_course.make_course(tmp_path / "first")
+    monkeypatch.setattr(public, "record", lambda *_: pytest.fail("it was recorded again"))
+    assert released(new_course.make_course(tmp_path / "second")) == released(first)
 
 
 def test_the_solution_zip_is_private(course):
