@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from autograder.commands import author, classroom, decisions, export, grade, marking, platforms, start, term
+from autograder.commands import author, classroom, decisions, export, grade, hub, marking, platforms, start, term, watch
 from autograder.model.errors import GraderFault, UserError
 
 
@@ -22,6 +22,8 @@ class _OneLineErrors(click.Group):
             raise click.ClickException(f"{error}. Nothing is lost; run the command again once that is fixed.") from None
         except sqlite3.DatabaseError as error:
             raise click.ClickException(f"The gradebook cannot be used: {error}.") from None
+        finally:
+            hub.leave_course_to_its_owner()
 
 
 @click.group(cls=_OneLineErrors, context_settings={"help_option_names": ["-h", "--help"]})
@@ -35,7 +37,8 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for module in (author, classroom, decisions, grade, marking, platforms, start, export, term):
+for module in (author, classroom, decisions, grade, marking, platforms, start, export, term, watch):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)
+main.add_command(hub.hub)

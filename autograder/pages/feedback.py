@@ -11,7 +11,7 @@ from autograder.pages.templating import templates
 from autograder.record.standing import Line, Standing
 
 
-def feedback_page(assignment: str, notebook: str, standing: Standing, zone: tzinfo) -> str:
+def feedback_page(assignment: str, notebook: str, standing: Standing, zone: tzinfo, notice: str = "") -> str:
     counted = standing.counted
     assert counted
     blocking = counted.problems[0] if counted.unreadable or counted.is_draft else None
@@ -21,6 +21,7 @@ def feedback_page(assignment: str, notebook: str, standing: Standing, zone: tzin
         .render(
             assignment=assignment,
             notebook=notebook,
+            notice=notice,
             standing=standing,
             counted=counted,
             lines=[line for line in standing.lines if line.part.notebook == notebook],

@@ -25,6 +25,7 @@ class View(StrEnum):
     SUBMITTED = auto()
     PAGES = auto()
     TERMINAL = auto()
+    EARLY = auto()
 
 
 class Store:
@@ -42,6 +43,14 @@ class Store:
                 "INSERT INTO clusterlab_fact (assignment, student, fact) VALUES (?, ?, ?)",
                 ([fact.assignment, fact.student, msgspec.json.encode(fact)] for fact in facts),
             )
+
+    def version(self, assignment: str) -> tuple[int, ...]:
+        """Changes with the assignment's facts and verdicts, and with the class list."""
+        facts = "SELECT max(id), count(*) FROM clusterlab_fact WHERE assignment IN (?, '')"
+        verdicts = "SELECT max(id) FROM clusterlab_verdict WHERE assignment = ?"
+        return tuple(
+            number for query in (facts, verdicts) for number in self._db.execute(query, [assignment]).fetchone()
+        )
 
     def assignments(self) -> list[str]:
         """Those that any fact names, whether or not the course still has them."""

@@ -1,0 +1,1 @@
+"""`clusterlab watch`: answers each hand-in as it arrives in the exchange."""
