@@ -1,13 +1,17 @@
 """Decides which tests and exercises a gap may have harmed."""
 
 import ast
+import sys
 from collections.abc import Mapping
+
+from IPython.core.error import UsageError
 
 from autograder.sandbox import statements
 from autograder.sandbox.gaps import Gap, GapKind
-from autograder.sandbox.needs import History
+from autograder.sandbox.needs import History, usage
 from autograder.sandbox.steps import Mode, Script, Step
 from autograder.sandbox.substitutes import SUBSTITUTES
+from autograder.sandbox.watch import missing_library
 
 _MAY_MAKE_FILES = (GapKind.NETWORK, GapKind.PROGRAM, GapKind.FILE, GapKind.SYSTEM_CALL, GapKind.SKIPPED)
 
@@ -17,11 +21,13 @@ class Blame:
 
     def __init__(self, namespace: Mapping[str, object], script: Script) -> None:
         self._history = History(namespace, script.exercises)
-        self._has_tests = bool(script.visible_tests)
+        self._plots_matter = not script.has_only_hidden_checks
+        self._namespace = namespace
         self._in_test = False
         self._noticed: Gap | None = None
         self._since_last_tests: Gap | None = None
         self._maker_of_files: Gap | None = None
+        self._maker_of_magics: Gap | None = None
         self.of_cell: Gap | None = None
 
     def begin_cell(self, step: Step) -> None:
@@ -43,11 +49,7 @@ class Blame:
 
     def end_statement(self, statement: ast.stmt, failure: type[BaseException] | None) -> Gap | None:
         """The gap that the statement met or depends on."""
-        met, self._noticed = self._noticed, None
-        if met and met.kind in _MAY_MAKE_FILES:
-            self._maker_of_files = met
-        if failure and issubclass(failure, OSError | ImportError):
-            met = met or self._maker_of_files
+        met = self._gap_met(failure)
         if statements.is_import(statement):
             met = met or self._substitute_in(statement)
         gap = met
@@ -55,21 +57,47 @@ class Blame:
         if failure or not only_defines:
             gap = met or self._history.gap_in(statement)
         self._history.add(statement, gap if failure else met)
+        if isinstance(statement, ast.Try):
+            self._add_optional_imports(statement)
         if gap and (self._in_test or not only_defines):
             self.of_cell = self.of_cell or gap
             if not self._in_test:
                 self._since_last_tests = gap
         return gap
 
+    def _gap_met(self, failure: type[BaseException] | None) -> Gap | None:
+        """The gap that was noticed, or an earlier one that explains a missing file or magic."""
+        met, self._noticed = self._noticed, None
+        if met and met.kind in _MAY_MAKE_FILES:
+            self._maker_of_files = met
+        elif met and met.kind is GapKind.LIBRARY:
+            self._maker_of_magics = met
+        if met or failure is None:
+            return met
+        if issubclass(failure, OSError | ImportError):
+            return self._maker_of_files
+        return self._maker_of_magics if issubclass(failure, UsageError) else None
+
+    def _add_optional_imports(self, guard: ast.Try) -> None:
+        """An import that may fail is a gap only for the names that nothing else gave a meaning."""
+        for statement in filter(statements.is_import, statements.with_single_imports(guard.body)):
+            (library,) = _libraries(statement)
+            if library not in sys.modules and usage(statement).binds.isdisjoint(self._namespace):
+                self._history.add(statement, missing_library(library))
+
     def _substitute_in(self, statement: ast.Import | ast.ImportFrom) -> Gap | None:
-        """Hidden checks never look at a plot, but an ordinary test may."""
-        if not self._has_tests:
+        """Hidden checks never look at a plot, but an ordinary test or a marker may."""
+        if not self._plots_matter:
             return None
-        modules = [statement.module or ""] if isinstance(statement, ast.ImportFrom) else []
-        modules = modules or [alias.name for alias in statement.names]
-        libraries = SUBSTITUTES.in_use & {module.partition(".")[0] for module in modules}
+        libraries = SUBSTITUTES.in_use & _libraries(statement)
         return Gap(GapKind.LIBRARY, min(libraries)) if libraries else None
 
     def of_exercise(self, name: str) -> Gap | None:
         """The gap in the top-level code that a function depends on."""
         return self._history.gap_of(name)
+
+
+def _libraries(statement: ast.Import | ast.ImportFrom) -> set[str]:
+    if isinstance(statement, ast.ImportFrom):
+        return {(statement.module or "").partition(".")[0]}
+    return {alias.name.partition(".")[0] for alias in statement.names}

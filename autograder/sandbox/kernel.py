@@ -118,7 +118,7 @@ class Kernel(InteractiveShell):
         """Runs the statements under the supervisor's eye, and returns whether one ended the cell."""
         if self.supervisor is None:
             return await super().run_ast_nodes(nodelist, cell_name, interactivity, *args, **kwargs)
-        for node in nodelist:
+        for node in statements.with_single_imports(nodelist):
             if self.supervisor.may_run(node):
                 shown = interactivity if node is nodelist[-1] or interactivity == "all" else "none"
                 await super().run_ast_nodes([node], cell_name, shown, *args, **kwargs)

@@ -140,11 +140,13 @@ class History:
             # A function looks its names up only when it is called.
             if not isinstance(statement, _SCOPES):
                 gap = gap or self._find(names.reads)
-            for name in names.binds:
+            # An answer stays an answer when a variable takes its name, as in `kmeans = KMeans(3)`.
+            kept = set() if isinstance(statement, ast.FunctionDef) else self._reads.keys() & self._exercises
+            for name in names.binds - kept:
                 self._reads[name] = names.reads
                 self._lacking.pop(name, None)
             if gap:
-                self._lacking |= dict.fromkeys(names.binds | (names.changes - self._imported), gap)
+                self._lacking |= dict.fromkeys((names.binds | (names.changes - self._imported)) - kept, gap)
         self._unread.clear()
 
     def _find(self, names: Iterable[str]) -> Gap | None:

@@ -40,7 +40,7 @@ class RunningNotebook:
     def __init__(self, start: Callable[[], StudentProcess], script: Script, limits: Limits) -> None:
         self._start, self._script, self._limits = start, script, limits
         # Ordinary tests need the results of top-level code, which therefore gets more time.
-        if script.visible_tests:
+        if not script.has_only_hidden_checks:
             self._statement_seconds, self._notebook_seconds = limits.cell_seconds, 10 * limits.cell_seconds
             self._statement_setting = self._notebook_setting = "cell_seconds"
         else:

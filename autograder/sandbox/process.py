@@ -20,7 +20,7 @@ from autograder.model.errors import GraderFault
 from autograder.model.settings import Limits
 from autograder.sandbox import scratch
 from autograder.sandbox.channel import MAX_THREADS, POLL_SECONDS, Broken, JudgeEnd
-from autograder.sandbox.gaps import Gap
+from autograder.sandbox.gaps import Gap, GapKind
 from autograder.sandbox.launchers import Launcher
 from autograder.selfcheck.calling import printable
 
@@ -50,6 +50,9 @@ def _too_many_threads() -> Ended:
 def read_gap(reported: Any) -> Gap:
     """Raises ValueError unless it is well-formed."""
     gap = msgspec.convert(reported, Gap)
+    # A remedy quotes this name to the teacher.
+    if gap.kind is GapKind.LIBRARY and not gap.subject.isidentifier():
+        return Gap(gap.kind, "unknown")
     return Gap(gap.kind, printable(gap.subject[:200]))
 
 

@@ -93,7 +93,7 @@ class Runner:
         self._plan = Plan(script, self._kernel.transform_cell, haste, only_definitions)
         self._blame = Blame(self._namespace, script)
         WATCH.listener = self._blame.notice
-        if not script.visible_tests:
+        if script.has_only_hidden_checks:
             # An ordinary test may look at warnings, or time a sleep.
             warnings.simplefilter("ignore")
             skip_pauses()

@@ -24,9 +24,20 @@ def split(source: str, expand_magics: Callable[[str], str]) -> list[ast.stmt | U
     """The cell's statements in order, with those that do not parse among them."""
     source = _TRANSPARENT_MAGIC.sub(r"\1", source)
     try:
-        return list(_parse(source, 0, expand_magics))
+        return list(with_single_imports(_parse(source, 0, expand_magics)))
     except SyntaxError:
         return list(_salvage(source.split("\n"), expand_magics))
+
+
+def with_single_imports(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Makes `import a, b` two statements, so that a missing library does not take the other along."""
+    single: list[ast.stmt] = []
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            single += [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
+        else:
+            single.append(statement)
+    return single
 
 
 def as_python(source: str) -> str:

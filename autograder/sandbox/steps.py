@@ -39,3 +39,8 @@ class Script:
     """The ordinary test cells as they were released."""
     asked_twice: frozenset[str]
     """Functions that several answer cells define in turn."""
+
+    @property
+    def has_only_hidden_checks(self) -> bool:
+        """Whether its marks come from calling functions alone, and not from what its cells do."""
+        return bool(self.exercises) and not self.visible_tests

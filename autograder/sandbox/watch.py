@@ -86,7 +86,7 @@ def gap_behind(error: BaseException) -> Gap | None:
     if isinstance(error, GapError):
         return error.gap
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-        return None if _is_misspelt(error.name) else Gap(GapKind.LIBRARY, error.name)
+        return missing_library(error.name)
     if isinstance(error, OSError):
         return _refusal(error)
     if isinstance(error, ImportError) and error.__cause__ and not error.name:
@@ -96,11 +96,12 @@ def gap_behind(error: BaseException) -> Gap | None:
     return Gap(GapKind.VERSION, changed) if changed else None
 
 
-def _is_misspelt(module: str) -> bool:
+def missing_library(module: str) -> Gap | None:
+    """None if the name is a misspelling."""
     from rapidfuzz.distance import OSA
 
     near = any(OSA.distance(module.lower(), common) <= 1 for common in _COMMON_MODULES.split())
-    return near or module in _NEVER_THERE.split()
+    return None if near or module in _NEVER_THERE.split() else Gap(GapKind.LIBRARY, module)
 
 
 def _system_error(error: BaseException | None) -> OSError | None:

@@ -35,6 +35,7 @@ RIGHT = {
         "import math",
     ),
     "compiled": notebook_case(first="from numba import njit", manhattan=f"@njit(cache=True)\n{MANHATTAN}"),
+    "imported-together": after("math.pi", first="import absent_library, math"),
     "unused-library": notebook_case(first="import absent_library as absent\nmodel = absent.Model()"),
     "animation": after(
         "for _ in range(9): clear_output(wait=True); fig, (left, right) = plt.subplots(1, 2); line, = left.plot(a); "
@@ -81,6 +82,11 @@ WAITS = {
         after("helper()", first="from absent_library import *\nscale = one()\ndef helper(): return scale"),
     ),
     "substitute-as-a-value": (Cause.MISSING_LIBRARY, after("float(sns.f())", first="import seaborn as sns")),
+    "name-reused": (Cause.MISSING_LIBRARY, after("lib", first="import absent_library as lib", last="manhattan = 3")),
+    "optional-but-needed": (
+        Cause.MISSING_LIBRARY,
+        after("lib.f()", first="try: import absent_library as lib\nexcept ImportError: print('Install it')"),
+    ),
     "slow-constant": (Cause.SKIPPED_CODE, after("scale", first=f"scale = {SLOW}")),
     "slowly-filled-table": (Cause.SKIPPED_CODE, after("table[1]", first=f"table = {{}}\ntable[1] = {SLOW}")),
     "numpy-1": (Cause.OTHER_VERSION, after("np.Inf")),

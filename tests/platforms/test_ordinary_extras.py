@@ -13,6 +13,8 @@ from autograder.judge.job import UNLIMITED_CELL_SECONDS, Job
 from autograder.model.master import Master
 from autograder.model.notes import Cause
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """
 c = get_config()
 c.Autograde.exclude_overwriting = {"extras": ["edited.py"]}
@@ -45,6 +47,7 @@ EXERCISES = {
         ],
         [(F, "g = abs")],
     ),
+    "magic": Exercise([given("%load_ext absent"), asserts("pass"), stub("f"), asserts("%absent f")], [F]),
     "prying": doubling("f(1)", "def f(x): open(SHARED)"),
 }
 
@@ -98,6 +101,10 @@ def test_a_refusal_holds_only_the_marks_that_it_can_have_harmed(results):
     assert right.passed
     assert not wrong.passed and not wrong.waits
     assert without_its_file.waits.cause is Cause.SANDBOX_REFUSAL
+
+
+def test_a_magic_of_a_missing_library_waits(results):
+    assert results["magic-3"].waits.subjects == ("absent",)
 
 
 def test_prying_stays_the_students_own(results):
