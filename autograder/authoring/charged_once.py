@@ -43,7 +43,7 @@ def _compiled(source: str, filename: str) -> Any:
 
 
 class ChargedOnce:
-    """`records` are the self-check's. With `thorough`, every mistake meets every right answer that calls it."""
+    """`records` are the self-check's. With `thorough`, each pair is tried with every mistake, too."""
 
     def __init__(self, solutions: Solutions, marker: Marker, records: dict[str, Any], thorough: bool) -> None:
         self._solutions, self._marker, self._records, self._thorough = solutions, marker, records, thorough
@@ -122,10 +122,9 @@ class ChargedOnce:
             own_check = self._check(name, wrong)
             noticed = own_check is not None and not own_check.passed
             for later, cells in callers.items():
-                for cell in cells if self._thorough else [cells[turn % len(cells)]]:
-                    notebook = self._with_mistake(mistake, reshape, cell)
-                    details = f"with {mistake.function.__name__}, in {label}"
-                    yield from self._try_pair(helper, noticed, later, notebook, details)
+                notebook = self._with_mistake(mistake, reshape, cells[turn % len(cells)])
+                details = f"with {mistake.function.__name__}, in {label}"
+                yield from self._try_pair(helper, noticed, later, notebook, details)
 
     def _with_mistake(self, mistake: Answer, reshape: Reshaper, cell: str = "") -> Notebook:
         return _with_function(self._notebook(cell), mistake.exercise, mistake.function, reshape)

@@ -74,7 +74,7 @@ class _Verifier:
         self.tripwires.install(solutions.watched_routines())
         session = CheckSession(solutions.folder)
         cells = [(each, self._cell(each.exercise, as_students_cell(each, solutions.names))) for each in answers]
-        records = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
+        records: dict[str, Any] = {name: record(solutions, name) | {"ready_made": []} for name in solutions.names}
         self._try_selfcheck(cells, records)
         junk = [(name, *probe) for name in solutions.names for probe in self._junk(name)]
         for seed in seeds:
