@@ -82,7 +82,7 @@ def elbow_position(ks: np.ndarray, inertias: np.ndarray) -> int:
 
 @mistake("elbow", "position-plus-start")
 def elbow_position_plus_one(ks: np.ndarray, inertias: np.ndarray) -> int:
-    """You find the right point, but work out its k by counting. What if `ks` starts later or skips numbers?"""
+    """Your result is the right point's position plus a fixed start. What if `ks` starts later or skips numbers?"""
     return elbow_position(ks, inertias) + 1
 
 
@@ -93,7 +93,7 @@ def elbow_position_plus_first(ks: np.ndarray, inertias: np.ndarray) -> int:
 
 @mistake("elbow", "even-steps")
 def elbow_even_steps(ks: np.ndarray, inertias: np.ndarray) -> int:
-    """Your line falls by the same amount from each entry to the next. What if the steps of `ks` are uneven?"""
+    """Your result is the elbow for evenly spaced ks. What if the steps of `ks` are uneven?"""
     return int(ks[np.abs(below_line(np.arange(len(ks)), inertias)).argmax()])
 
 
@@ -122,7 +122,7 @@ def elbow_second_difference(ks: np.ndarray, inertias: np.ndarray) -> int:
 
 @mistake("elbow", "highest-to-lowest")
 def elbow_highest_to_lowest(ks: np.ndarray, inertias: np.ndarray) -> int:
-    """Your line falls from the largest inertia to the smallest. Are those always the first and the last one?"""
+    """Your result fits a line from the largest inertia to the smallest. Are those always the first and last?"""
     return int(ks[np.abs(np.interp(ks, ks[[0, -1]], [inertias.max(), inertias.min()]) - inertias).argmax()])
 
 
@@ -159,7 +159,7 @@ def samples_with_itself_and_alone(X: np.ndarray, labels: np.ndarray) -> np.ndarr
 
 @mistake("silhouette_samples", "lone-point-one")
 def samples_alone_one(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """A point alone in its cluster gets 1 from you, as if a(i) were 0. Which value is agreed to be 0 for it?"""
+    """A point alone in its cluster gets 1 from you, as if a(i) were 0. What is its agreed silhouette?"""
     return silhouettes(X, labels, alone=1.0)
 
 
@@ -210,7 +210,7 @@ def samples_farthest(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 @mistake("silhouette_samples", "divided-by-b")
 def samples_divided_by_b(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """You always divide by b(i), so your values can fall below -1. What if a(i) is the larger of the two?"""
+    """Your values are all divided by b(i), so they can fall below -1. What if a(i) is the larger of the two?"""
     return silhouettes(X, labels, divisor=lambda a, b: b)
 
 
@@ -243,13 +243,13 @@ def score_with_noise(X: np.ndarray, labels: np.ndarray) -> float:
 
 @mistake("silhouette_score", "noise-removed-late")
 def score_removed_late(X: np.ndarray, labels: np.ndarray) -> float:
-    """You leave noise out of the mean, but it still acts as a cluster in b(i). When must it be removed?"""
+    """Your score leaves noise out of the mean, but noise still acts as a cluster in b(i). When must it be removed?"""
     return float(silhouette_samples(X, labels)[labels != -1].mean())
 
 
 @mistake("silhouette_score", "divided-by-all-rows")
 def score_over_all_rows(X: np.ndarray, labels: np.ndarray) -> float:
-    """Your sum leaves out the noise, but you divide by the number of all rows. How many values did you add?"""
+    """Your score is the right sum, divided by the number of all rows. How many values are in that sum?"""
     return float(without_noise(X, labels).sum() / len(X))
 
 
@@ -317,7 +317,7 @@ def index_worst_pair(X: np.ndarray, labels: np.ndarray) -> float:
 
 @mistake("davies_bouldin", "best-rival")
 def index_best_rival(X: np.ndarray, labels: np.ndarray) -> float:
-    """You take each cluster's smallest R. Is a cluster's worst rival the one with a small R or a large one?"""
+    """Your result uses each cluster's smallest R. Is a cluster's worst rival the one with a small R or a large one?"""
     return float(np.nanmin(ratios(X, labels), axis=1).mean())
 
 
@@ -341,13 +341,13 @@ def index_without_noise(X: np.ndarray, labels: np.ndarray) -> float:
 
 @mistake("davies_bouldin", "later-rivals-only")
 def index_later_rivals(X: np.ndarray, labels: np.ndarray) -> float:
-    """You compare each cluster only with those after it. Could its worst rival come before it?"""
+    """Your result compares each cluster only with those after it. Could its worst rival come before it?"""
     return float(np.triu(ratios(X, labels), 1).max(axis=1).mean())
 
 
 @mistake("davies_bouldin", "nearest-rival")
 def index_nearest_rival(X: np.ndarray, labels: np.ndarray) -> float:
-    """You compare each cluster with the one whose centroid is nearest. Can a wide one farther off have a larger R?"""
+    """Your result uses the rival with the nearest centroid. Can a wide one farther off have a larger R?"""
     closeness = ratios(X, labels, lambda d: 1.0)
     return float(ratios(X, labels)[np.arange(len(closeness)), np.nanargmax(closeness, axis=1)].mean())
 
@@ -416,7 +416,7 @@ def best_last_key(X: np.ndarray, labelings: Labelings) -> int:
 
 @mistake("best_k", "rounded-scores")
 def best_rounded(X: np.ndarray, labelings: Labelings) -> int:
-    """When two scores are very close, you take the earlier key. Do you round them before you compare?"""
+    """When two scores are very close, your result is the earlier key. Are they rounded before the comparison?"""
     return list(labelings)[np.argmax(np.round(scores(X, labelings), 3))]
 
 
@@ -424,3 +424,21 @@ def best_rounded(X: np.ndarray, labelings: Labelings) -> int:
 def best_cluster_count(X: np.ndarray, labelings: Labelings) -> int:
     """Your result is the number of clusters in the best labels. Must their key be that number?"""
     return len(set(list(labelings.values())[np.argmax(scores(X, labelings))]) - {-1})
+
+
+@mistake("silhouette_samples", "rounded")
+def samples_rounded(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return silhouettes(X, labels).round(6)
+
+
+@mistake("silhouette_score", "rounded")
+def score_rounded(X: np.ndarray, labels: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(float(silhouettes(X[labels != -1], labels[labels != -1]).mean()), 6)
+
+
+@mistake("davies_bouldin", "rounded")
+def index_rounded(X: np.ndarray, labels: np.ndarray) -> float:
+    """Your result is rounded to six decimals. Return the full value, and round only for printing."""
+    return round(float(np.nanmax(ratios(X, labels), axis=1).mean()), 6)

@@ -9,6 +9,11 @@ RESTART = "sklearn.cluster.KMeans._init_centroids"
 FIT = "sklearn.cluster.KMeans.fit"
 # A guard of 1e-8 under a square root lengthens a distance by at most this.
 GUARD = 1e-4
+# Rounding to six decimals changes its results by over 2e-7. It is so large that a guard changes them by far less.
+LARGE_LINE = np.array([[0.0], [2.0], [5.0], [7.0], [18.0], [22.0]]) * 1e5
+SEVEN_DECIMALS = {"rtol": 0, "atol": 1e-7}
+# Single precision loses the last digit of whole numbers this large. Double precision still holds their squares.
+FAR = 2e7
 
 
 def chain(rng, d, whole=False):
@@ -31,7 +36,7 @@ def test_inertia_curve_plain(student, reference, rng):
 def test_inertia_curve_order(student, reference, rng):
     """The ks may be unsorted and skip numbers
 
-    Result number j belongs to ks[j]. Do you loop over the given values themselves?
+    Result number j belongs to ks[j]. The ks in this check are not 1, 2, 3 and so on.
     """
     for d, ks in ((1, [4, 1, 2]), (2, [5, 3])):
         X, ks = chain(rng, d, whole=True), np.array(ks)
@@ -143,7 +148,7 @@ def test_elbow_bumps_and_ties(student, reference, rng):
 def test_elbow_any_size(student, reference, rng):
     """Inertias may be integers, tiny or huge
 
-    The height of the line is rarely a whole number. Is anything rounded, or compared with a fixed number?
+    The height of the line is rarely a whole number. The gaps in this check are tiny, huge or almost equal.
     """
     # The two largest gaps differ by less than 1, so a truncated line or slope picks another k.
     for shape in ([20, 12, 7, 4, 1], [20, 12, 8, 4, 2], [19, 12, 9, 7, 5, 4, 3]):
@@ -245,14 +250,16 @@ def test_silhouette_samples_any_labels(student, reference, rng):
 def test_silhouette_samples_any_rows(student, reference, rng):
     """Integers, equal rows, and large or small values
 
-    Leave out the point itself, but not its twin at distance 0. Can your arrays hold fractions?
+    Leave out the point itself, but not its twin at distance 0. The silhouettes of whole-numbered points are fractions.
     """
     X, labels = mixed(rng, [3, 3], whole=True)
     twins = moved(rng, [[0, 0], [0, 0], [1, 3], [1, 3], [6, 5], [9, 1], [9, 1]], [0, 0, 0, 1, 1, 2, 2])
     # One point lies on top of a whole other cluster, so its b(i) is 0.
     covered = moved(rng, [0, 0, 0, 4, 9, 11], [0, 0, 1, 1, 2, 2])
-    for case in ((X, labels), twins, covered, (X / 100, labels), (X * 1e10, labels), (X + 1e6, labels)):
+    for case in ((X, labels), twins, covered, (X / 100, labels), (X * 1e10, labels), (X + FAR, labels)):
         check_samples(student, reference, *case)
+    case = LARGE_LINE[:5], np.array([0, 0, 1, 1, 2])
+    assert_close(student.silhouette_samples(*case), reference.silhouette_samples(*case), **SEVEN_DECIMALS)
 
 
 def test_silhouette_score_plain(student, reference, rng):
@@ -262,8 +269,10 @@ def test_silhouette_score_plain(student, reference, rng):
     """
     negative = moved(rng, [0, 1, 9, 11, 23], [0, 1, 0, 1, 0])
     many, groups = mixed(rng, [2, 6, 3], d=3)
-    for X, labels in (blobs(rng, [2, 3]), negative, (many * 1000, groups)):
+    for X, labels in (blobs(rng, [2, 3]), negative, (negative[0] + FAR, negative[1]), (many * 1000, groups)):
         check_score(student, reference, X, labels)
+    case = LARGE_LINE[:5], np.array([0, 0, 1, 1, 2])
+    assert_close(student.silhouette_score(*case), reference.silhouette_score(*case), **SEVEN_DECIMALS)
 
 
 def test_silhouette_score_noise(student, reference, rng):
@@ -337,6 +346,8 @@ def test_davies_bouldin_any_rows(student, reference, rng):
     nested = moved(rng, [-90, 91, -40, 42, 0], [0, 0, 1, 1, 2])
     for case in ((X, labels), (wide, groups), grid, nested, mixed(rng, [1, 1]), (X / 100, labels), (X * 1e10, labels)):
         check_index(student, reference, *case)
+    case = LARGE_LINE, np.array([0, 0, 1, 1, 2, 2])
+    assert_close(student.davies_bouldin(*case), reference.davies_bouldin(*case), **SEVEN_DECIMALS)
 
 
 def check_best_k(student, reference, rng, rows, labelings):
@@ -405,7 +416,7 @@ def test_best_k_noise(student, reference, rng):
 def test_best_k_low_and_close_scores(student, reference, rng):
     """Scores may be negative or very close
 
-    The highest score can be below 0. What does your search start from, and does it round?
+    The highest score can be below 0. Two scores can also differ only in a late decimal.
     """
     rows = [0, 1, 2, 10, 11, 12]
     check_best_k(student, reference, rng, rows, {3: [0, 1, 2, 0, 1, 2], 4: [0, 1, 2, 3, 1, 0], 5: [0, 1, 2, 3, 4, 0]})

@@ -1,10 +1,13 @@
 """Pictures for the lesson on choosing k."""
 
+from collections.abc import Callable
+
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
+from sklearn.cluster import KMeans
 
 # The Okabe-Ito colours stay distinct for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
@@ -129,3 +132,25 @@ def peak_idea() -> None:
     ax.text(2, 0.58, "too few clusters:\na(i) is large")
     ax.text(5.1, 0.37, "too many clusters:\nb(i) is small")
     plt.show()
+
+
+def example(name: str) -> np.ndarray:
+    """120 simulated points: "four groups", "two pairs" or "no groups"."""
+    rng = np.random.default_rng(2)
+    if name == "no groups":
+        return rng.uniform(0, 12, (120, 2))
+    centres = {"four groups": [[1, 2], [3, 10], [9, 1], [11, 9]], "two pairs": [[0, 3], [2, 0], [10, 12], [12, 9]]}
+    return np.repeat(centres[name], 30, axis=0) + rng.normal(scale=0.6, size=(120, 2))
+
+
+def one_k(silhouette_values: Callable, data: str, k: int) -> None:
+    """K-means with this k, beside its silhouette plot."""
+    X = example(data)
+    model = KMeans(n_clusters=k, n_init=10, random_state=0).fit(X)
+    # Numbered from left to right, so that a cluster has one colour in both panels.
+    labels = model.cluster_centers_[:, 0].argsort().argsort()[model.labels_]
+    _, (left, right) = plt.subplots(1, 2, figsize=(9.5, 4.4))
+    _scatter(left, X, labels, f"{data.capitalize()}, k = {k}")
+    left.set(xlim=(-2.5, 14.5), ylim=(-2.5, 14.5), aspect="equal")
+    silhouettes(right, silhouette_values(X, labels), labels, "Silhouettes")
+    right.set(xlim=(-0.2, 1))

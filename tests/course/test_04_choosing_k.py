@@ -11,9 +11,11 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.preprocessing import scale
 
 from autograder.checks.loading import load_module
+from autograder.checks.tasks import Tasks
 
 ROOT = Path(__file__).parents[2]
 reference = load_module(ROOT / "solutions" / "04-choosing-k", "reference")
+TASKS = Tasks(ROOT / "solutions" / "04-choosing-k")
 
 
 def kmeans_labels(X, k):
@@ -61,6 +63,8 @@ def test_four_blobs():
     X, _ = make_blobs(n_samples=300, centers=4, random_state=42)
     labelings = {k: kmeans_labels(X, k) for k in range(2, 8)}
     assert reference.best_k(X, labelings) == 4
+    assert min(labelings, key=lambda k: reference.davies_bouldin(X, labelings[k])) == 4
+    assert np.sum(np.bincount(labelings[6]) < 60) == 4
     assert round(reference.silhouette_score(X, labelings[4]), 3) == 0.792
     assert round(reference.davies_bouldin(X, labelings[4]), 3) == 0.291
     ks = np.arange(1, 21)
@@ -88,3 +92,44 @@ def test_measures_disagree_on_the_penguins():
     assert reference.best_k(X, labelings) == 2
     assert min(labelings, key=lambda k: reference.davies_bouldin(X, labelings[k])) == 2
     assert [round(reference.silhouette_score(X, labelings[k]), 3) for k in (2, 3)] == [0.532, 0.447]
+
+
+def lead_over_a_shuffled_copy(X, seed=0):
+    shuffled = np.random.default_rng(seed).permuted(X, axis=0)
+    own, copy = (metrics.silhouette_score(table, kmeans_labels(table, 2)) for table in (X, shuffled))
+    return own - copy
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_only_the_penguins_beat_their_shuffled_copy(seed):
+    square = np.random.default_rng(seed).uniform(size=(200, 2))
+    assert round(max(metrics.silhouette_score(square, kmeans_labels(square, k)) for k in range(2, 6)), 1) == 0.4
+    assert abs(lead_over_a_shuffled_copy(square, seed)) < 0.04
+    penguins = scale(pd.read_csv(ROOT / "datasets" / "penguins.csv").drop(columns="species"))
+    assert lead_over_a_shuffled_copy(penguins, seed) > 0.25
+
+
+def test_the_explorers_pairs_mislead_the_silhouette():
+    figures = load_module(ROOT / "source" / "04-choosing-k", "figures")
+    for name, best in (("four groups", 4), ("two pairs", 2)):
+        X = figures.example(name)
+        assert reference.best_k(X, {k: kmeans_labels(X, k) for k in range(2, 8)}) == best
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Ada", "Bo", "Cem"])
+def test_the_lessons_methods_solve_the_personal_tasks(name):
+    def peak(X):
+        return max(range(2, 11), key=lambda k: metrics.silhouette_score(X, kmeans_labels(X, k)))
+
+    [tables] = data = TASKS.data("count_groups", name)
+    counts = [peak(scale(table)) for table in tables]
+    assert TASKS.rule_on("count_groups", counts, data).share == 1
+    assert TASKS.rule_on("count_groups", [1, *counts[1:]], data).share == 0.5
+    assert TASKS.rule_on("count_groups", [peak(table) for table in tables], data).share == 0
+
+    [experiments] = data = TASKS.data("real_groups", name)
+    real = np.flatnonzero([lead_over_a_shuffled_copy(table) > 0.1 for table in experiments])
+    assert TASKS.rule_on("real_groups", real, data).share == 1
+    scores = [metrics.silhouette_score(table, kmeans_labels(table, 2)) for table in experiments]
+    assert TASKS.rule_on("real_groups", np.argsort(scores)[-len(real) :], data).share < 1
