@@ -53,7 +53,9 @@ def region_query_strictly_inside(X: np.ndarray, i: int, eps: float) -> np.ndarra
 
 @mistake("region_query", "squared-distance")
 def region_query_squared_distance(X: np.ndarray, i: int, eps: float) -> np.ndarray:
-    """You compare the squared distance with eps. Are the two sides of your comparison in the same unit?"""
+    """Your neighbours are the rows whose squared distance is at most eps. Are the two sides of your comparison in the
+    same unit?
+    """
     return np.flatnonzero(((X - X[i]) ** 2).sum(axis=1) <= eps)
 
 
@@ -77,7 +79,7 @@ def region_query_manhattan(X: np.ndarray, i: int, eps: float) -> np.ndarray:
 
 @mistake("region_query", "two-features")
 def region_query_two_features(X: np.ndarray, i: int, eps: float) -> np.ndarray:
-    """Your distances use only the first two features. How many can a point have?"""
+    """Your result is what the first two features alone give. How many can a point have?"""
     return np.flatnonzero(_distances(X[:, :2])[i] <= eps)
 
 
@@ -115,7 +117,9 @@ def core_points_strictly_inside(X: np.ndarray, eps: float, min_samples: int) -> 
 
 @mistake("core_points", "squared-distance")
 def core_points_squared_distance(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """You compare the squared distance with eps. Are the two sides of your comparison in the same unit?"""
+    """Your result is what squared distances give when they are compared with eps. Are the two sides of your comparison
+    in the same unit?
+    """
     return (_distances(X) ** 2 <= eps).sum(axis=1) >= min_samples
 
 
@@ -133,13 +137,13 @@ def core_points_counts(X: np.ndarray, eps: float, min_samples: int) -> np.ndarra
 
 @mistake("core_points", "copies-count-once")
 def core_points_copies_count_once(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """Equal rows count as one point in your neighbourhoods. What does a set do with copies?"""
+    """Your result is what comes out if equal rows count as one point. Should each copy count?"""
     return np.array([len(np.unique(X[near], axis=0)) >= min_samples for near in _distances(X) <= eps])
 
 
 @mistake("core_points", "neighbour-missing")
 def core_points_neighbour_missing(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """You look up neighbour number min_samples. What if `X` has fewer rows than that?"""
+    """Your function fails when X has fewer than min_samples rows. Can any row be a core point then?"""
     return np.sort(_distances(X), axis=1)[:, min_samples - 1] <= eps
 
 
@@ -185,8 +189,8 @@ def point_types_core_one_too_few(X: np.ndarray, eps: float, min_samples: int) ->
 
 @mistake("point_types", "earlier-cores-only")
 def point_types_earlier_cores_only(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """You miss border points whose core point comes later in X. Do you know all the core points before you look for
-    border points?
+    """Border points whose core point comes later in X are noise in your result. Do you know all the core points before
+    you look for border points?
     """
     near = _distances(X) <= eps
     core = core_points(X, eps, min_samples)
@@ -227,14 +231,16 @@ def point_types_border_spreads(X: np.ndarray, eps: float, min_samples: int) -> n
 
 @mistake("point_types", "row-zero-ignored")
 def point_types_row_zero_ignored(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """You miss border points whose only core point is row 0. Does `any` look at indices, or at True and False?"""
+    """Border points whose only core point is row 0 are noise in your result. Could index 0 be read as False?"""
     core = core_points(X, eps, min_samples)
     return _types(core, (_distances(X) <= eps)[:, 1:] @ core[1:])
 
 
 @mistake("point_types", "nearest-only")
 def point_types_nearest_only(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """You ask only whether a row's nearest neighbour is a core point. What about the others within eps?"""
+    """In your result, a row is a border point only if its nearest neighbour is a core point. What about the others
+    within eps?
+    """
     core, distances = core_points(X, eps, min_samples), _distances(X)
     np.fill_diagonal(distances, np.inf)
     return _types(core, core[distances.argmin(axis=1)] & (distances.min(axis=1) <= eps))
@@ -250,8 +256,8 @@ def dbscan_border_spreads(X: np.ndarray, eps: float, min_samples: int) -> np.nda
 
 @mistake("dbscan", "noise-is-final")
 def dbscan_noise_is_final(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    """A border point stays noise if you meet it before its core point. Can a row that looked like noise still join a
-    cluster?
+    """In your result, a border point is noise if it comes before its core point. Can a row that looked like noise still
+    join a cluster?
     """
     near = _distances(X) <= eps
     core = core_points(X, eps, min_samples)
@@ -369,7 +375,9 @@ def k_distances_mean_of_k(X: np.ndarray, k: int) -> np.ndarray:
 
 @mistake("k_distances", "drops-copies")
 def k_distances_drops_copies(X: np.ndarray, k: int) -> np.ndarray:
-    """You skip every distance of 0. A row is not its own neighbour, but what about a copy of it?"""
+    """Your result is what comes out if every distance of 0 is skipped. A row is not its own neighbour, but what about a
+    copy of it?
+    """
     return np.sort([np.sort(row[row > 0])[k - 1] for row in _distances(X)])
 
 
@@ -387,7 +395,7 @@ def k_distances_row_k(X: np.ndarray, k: int) -> np.ndarray:
 
 @mistake("k_distances", "equal-results-dropped")
 def k_distances_equal_results_dropped(X: np.ndarray, k: int) -> np.ndarray:
-    """Your result holds each value only once, as `np.unique` or a set gives it. How many values should there be?"""
+    """Your result holds each value only once. How many values should there be?"""
     return np.unique(np.sort(_distances(X), axis=1)[:, k])
 
 
@@ -395,3 +403,55 @@ def k_distances_equal_results_dropped(X: np.ndarray, k: int) -> np.ndarray:
 def k_distances_one_too_far(X: np.ndarray, k: int) -> np.ndarray:
     """Your result is for neighbour k + 1. Once the row itself is left out, at which position is the nearest one?"""
     return np.sort(np.sort(_distances(X), axis=1)[:, k + 1])
+
+
+@mistake("region_query", "first-copy-repeated")
+def region_query_first_copy_repeated(X: np.ndarray, i: int, eps: float) -> np.ndarray:
+    """For rows that are equal or equally far, your result repeats one index. Does a value tell you its position?"""
+    rows = X.tolist()
+    return np.array([rows.index(rows[j]) for j in np.flatnonzero(_distances(X)[i] <= eps)])
+
+
+@mistake("region_query", "first-copy-repeated")
+def region_query_first_equal_distance_repeated(X: np.ndarray, i: int, eps: float) -> np.ndarray:
+    distances = _distances(X)[i].tolist()
+    return np.array([distances.index(distance) for distance in distances if distance <= eps])
+
+
+@mistake("region_query", "imprecise")
+def region_query_in_float32(X: np.ndarray, i: int, eps: float) -> object:
+    """Your result is what X gives with fewer digits. Do you round, or calculate in float32?"""
+    return np.flatnonzero(_distances(X.astype(np.float32))[i] <= eps)
+
+
+@mistake("core_points", "imprecise")
+def core_points_in_float32(X: np.ndarray, eps: float, min_samples: int) -> object:
+    """Your result is what X gives with fewer digits. Do you round, or calculate in float32?"""
+    return (_distances(X.astype(np.float32)) <= eps).sum(axis=1) >= min_samples
+
+
+@mistake("point_types", "imprecise")
+def point_types_in_float32(X: np.ndarray, eps: float, min_samples: int) -> object:
+    """Your result is what X gives with fewer digits. Do you round, or calculate in float32?"""
+    near = _distances(X.astype(np.float32)) <= eps
+    core = near.sum(axis=1) >= min_samples
+    return _types(core, near @ core)
+
+
+@mistake("dbscan", "imprecise")
+def dbscan_in_float32(X: np.ndarray, eps: float, min_samples: int) -> object:
+    """Your result is what X gives with fewer digits. Do you round, or calculate in float32?"""
+    near = _distances(X.astype(np.float32)) <= eps
+    core = near.sum(axis=1) >= min_samples
+    return _grow(near, core, core)
+
+
+@mistake("k_distances", "imprecise")
+def k_distances_rounded(X: np.ndarray, k: int) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return np.sort(np.sort(_distances(X), axis=1)[:, k]).round(6)
+
+
+@mistake("k_distances", "imprecise")
+def k_distances_in_float32(X: np.ndarray, k: int) -> np.ndarray:
+    return np.sort(np.sort(_distances(X.astype(np.float32)), axis=1)[:, k])

@@ -55,10 +55,16 @@ def near_the_edge(rng):
 
 
 def edge_cases(rng):
-    """Rows and eps: on the edge, just short of it, a hair either side of it at two scales, and with copies."""
+    """Rows and eps: on the edge, just short of it, a hair either side of it (far out, and tiny), and with copies."""
     X, eps = on_the_edge(rng)
     close, reach = near_the_edge(rng)
-    return (X, int(eps)), (X, eps - 0.001), (close, reach), (close / 3e4, reach / 3e4), (X[[3, 0, 3, 2, 3, 2]], eps)
+    return (
+        (X, int(eps)),
+        (X, eps - 0.001),
+        (close + 1e5, reach),
+        (close / 3e4, reach / 3e4),
+        (X[[3, 0, 3, 2, 3, 2]], eps),
+    )
 
 
 def crosses(rng):
@@ -118,7 +124,7 @@ def test_region_at_exactly_eps(student, reference, rng):
     for rows, i, radius in ((X, 0, eps), (X, 1, eps), (X, 1, eps - 0.001)):
         assert_same_set(student.region_query(rows, i, radius), reference.region_query(rows, i, radius))
     X, eps = near_the_edge(rng)
-    for rows, radius in ((X, eps), (X / 3e4, eps / 3e4)):
+    for rows, radius in ((X + 1e5, eps), (X / 3e4, eps / 3e4)):
         assert_same_set(student.region_query(rows, 0, radius), reference.region_query(rows, 0, radius))
     X = crosses(rng)[:6]
     assert_same_set(student.region_query(X, 2, 1.5), reference.region_query(X, 2, 1.5))
@@ -313,7 +319,7 @@ def test_k_distances_for_any_k(student, reference, rng):
         (points(rng, 2, 3), 1),
         (points(rng, 5, 1), 4),
         (points(rng, 4, 4) + 500, 1),
-        (points(rng, 5, 7) / 100, 3),
+        (points(rng, 14, 7) / 100, 3),
         (points(rng, 3) * 1e10, 2),
     ):
         assert_distances(student.k_distances(X, k), reference.k_distances(X, k))
@@ -322,7 +328,7 @@ def test_k_distances_for_any_k(student, reference, rng):
 def test_k_distances_with_integers(student, reference, rng):
     """Integer points have distances with decimals, and ties each count
 
-    Two rows at the same distance are two neighbours. Does your array have room for decimals?
+    Two rows at the same distance are two neighbours. The points in this check are integers.
     """
     square = np.array([[0, 0], [1, 1], [1, -1], [2, 0], [5, 1]]) * rng.integers(1, 5) + whole_points(rng, 1)
     for X, k in ((rng.permutation(square), 2), (whole_points(rng, 9, span=3), 3)):

@@ -1,6 +1,6 @@
 """The pictures of the lesson on DBSCAN."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
+from sklearn import cluster
 
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#777777"
 COLOURS = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
@@ -173,4 +174,26 @@ def world_map(places: pd.DataFrame, labels: np.ndarray, title: str) -> None:
     _by_cluster(ax, places[["lon", "lat"]].to_numpy(), labels, title, size=14)
     ax.set(xlabel="longitude (degrees)", ylabel="latitude (degrees)", xlim=(-180, 180), ylim=(-60, 80))
     ax.grid(alpha=0.2)
+    plt.show()
+
+
+def ready_made_dbscan(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """Stands in for your DBSCAN."""
+    return cluster.DBSCAN(eps=eps, min_samples=min_samples).fit_predict(X)
+
+
+def one_radius(find_clusters: Callable, X: np.ndarray, eps: float = 0.15, min_samples: int = 5) -> None:
+    """The clusters for one setting, with a circle that shows the size of eps."""
+    _, ax = plt.subplots(figsize=(6, 4.8))
+    _by_cluster(ax, X, find_clusters(X, eps, min_samples), f"eps = {eps}")
+    _disc(ax, np.array([1.7, 1.6]), eps, GREY)
+    ax.set(xlabel="feature 1", ylabel="feature 2", aspect="equal", xlim=(-2.4, 2.4), ylim=(-2.3, 2.3))
+
+
+def plain(X: np.ndarray, title: str) -> None:
+    """Points without labels, on a grid for reading distances."""
+    (ax,) = _panels(1, 6.5, 5.5)
+    _dots(ax, X, c=GREY, s=14)
+    ax.set_title(title)
+    ax.grid(alpha=0.3)
     plt.show()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial import KDTree
-from sklearn.cluster import DBSCAN, KMeans
+from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.preprocessing import scale
@@ -16,6 +16,7 @@ from autograder.checks.loading import load_module
 
 ROOT = Path(__file__).parents[2]
 reference = load_module(ROOT / "solutions" / "05-dbscan", "reference")
+task_data = load_module(ROOT / "solutions" / "05-dbscan", "task_data")
 
 
 def counts(labels):
@@ -44,6 +45,8 @@ def test_moons():
     assert counts(labels) == (2, 0)
     assert adjusted_rand_score(truth, labels) == 1
     assert counts(reference.dbscan(X, 0.5, 5)) == (1, 0)
+    assert counts(reference.dbscan(X, 0.15, 5))[0] > 5
+    assert counts(reference.dbscan(X, 0.2, 5)) == (7, 10)
     assert round(silhouette_score(X, labels), 3) == 0.380
     assert round(silhouette_score(X, KMeans(2, n_init=10, random_state=42).fit_predict(X)), 3) == 0.494
 
@@ -62,6 +65,23 @@ def test_no_eps_finds_groups_of_uneven_density():
     rng = np.random.default_rng(0)
     X = np.vstack([rng.normal([x, 0], s, (n, 2)) for x, s, n in ((0, 0.15, 70), (1.1, 0.15, 70), (5.5, 1.2, 60))])
     assert np.all(reference.dbscan(X, 0.15, 5)[140:] == -1)
+    assert adjusted_rand_score(np.repeat([0, 1, 2], [70, 70, 60]), HDBSCAN(copy=True).fit_predict(X)) > 0.95
     for eps in np.arange(0.15, 0.81, 0.025):
         left, right, loose = np.split(reference.dbscan(X, eps, 5), [70, 140])
         assert np.median(left) == np.median(right) or np.mean(loose == -1) > 0.5
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_wide_range_of_eps_finds_whole_arcs(seed):
+    X = task_data.choose_eps(np.random.RandomState(seed))
+    step = np.median(reference.k_distances(X, 4))
+    for eps in (1.5 * step, 2.5 * step):
+        labels = DBSCAN(eps=eps, min_samples=5).fit_predict(X)
+        assert set(np.bincount(labels[labels != -1])) == {36}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_faulty_readings_stand_out_for_any_usual_setting(seed):
+    Z = scale(task_data.faulty_rows(np.random.RandomState(seed)))
+    for eps, min_samples in ((0.5, 5), (0.5, 8), (1, 8)):
+        assert counts(DBSCAN(eps=eps, min_samples=min_samples).fit_predict(Z)) == (3, len(Z) - 120)
