@@ -66,63 +66,69 @@ def replay(Z: np.ndarray, rows: int, first_id: int) -> np.ndarray:
 
 @mistake("linkage_distance", "distance-of-means")
 def linkage_distance_of_means(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """For "average" you return the distance between the two means. Is that the mean of all the distances?"""
+    """For "average" your result is the distance between the two means. Is that the mean of all the distances?"""
     return gap(A, B) if method == "average" else summary(all_pairs(A, B), method)
 
 
 @mistake("linkage_distance", "no-square-root")
 def linkage_no_square_root(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """You work with squared distances. What is the last step of the Euclidean distance?"""
+    """Your result is what squared distances give. What is the last step of the Euclidean distance?"""
     return summary(all_pairs(A, B) ** 2, method)
 
 
 @mistake("linkage_distance", "matching-rows")
 def linkage_matching_rows(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """You compare only row 0 with row 0, row 1 with row 1, and so on. Which pairs are missing?"""
+    """Your result is what row 0 with row 0, row 1 with row 1, and so on give. Which pairs are missing?"""
     return summary(all_pairs(A, B).diagonal(), method)
 
 
 @mistake("linkage_distance", "sizes-added")
 def linkage_sizes_added(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """For "average" you divide by the two sizes added together. How many pairs are there?"""
+    """For "average" your result is the total divided by the two sizes added together. How many pairs are there?"""
     distances = all_pairs(A, B)
     return distances.sum() / (len(A) + len(B)) if method == "average" else summary(distances, method)
 
 
 @mistake("linkage_distance", "swapped")
 def linkage_swapped(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """You take the farthest pair for "single" and the closest for "complete". Look at the picture again."""
+    """Your result is the farthest pair for "single" and the closest for "complete". Look at the picture again."""
     return summary(all_pairs(A, B), {"single": "complete", "complete": "single"}.get(method, method))
 
 
 @mistake("linkage_distance", "zeros-skipped")
 def linkage_zeros_skipped(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """You leave out distances of 0. How far apart are two clusters that share a point, under single linkage?"""
+    """Your result is what comes out without the distances of 0. How far apart are two clusters that share a point,
+    under single linkage?
+    """
     distances = all_pairs(A, B)
     return summary(distances[distances > 0], method) if distances.any() else 0.0
 
 
 @mistake("linkage_distance", "manhattan")
 def linkage_manhattan(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """You add up the absolute differences, which is the Manhattan distance. Which distance does the task use?"""
+    """Your result is what the Manhattan distance gives. Which distance does the task use?"""
     return summary(np.abs(A[:, None] - B).sum(axis=2), method)
 
 
 @mistake("linkage_distance", "equal-distances-once")
 def linkage_equal_distances_once(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """Your average counts equal distances only once, as a set does. How many pairs should it run over?"""
+    """Your average is what comes out if equal distances count only once. How many pairs should it run over?"""
     return summary(np.unique(all_pairs(A, B)), method)
 
 
 @mistake("linkage_distance", "half-the-pairs")
 def linkage_half_the_pairs(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    """You skip row i of A with row j of B when j is below i. With two different clusters, is any pair seen twice?"""
+    """Your result leaves out row i of A with row j of B when j is below i. With two different clusters, is any pair
+    seen twice?
+    """
     return summary(all_pairs(A, B)[np.triu_indices(len(A), m=len(B))], method)
 
 
 @mistake("ward_distance", "no-square-root")
 def ward_no_square_root(A: np.ndarray, B: np.ndarray) -> float:
-    """You multiply by the whole fraction with the sizes. What does the formula do to that fraction first?"""
+    """Your result is the distance of the means times the whole fraction with the sizes. What does the formula do to
+    that fraction first?
+    """
     return weight(len(A), len(B)) * gap(A, B)
 
 
@@ -134,13 +140,15 @@ def ward_missing_two(A: np.ndarray, B: np.ndarray) -> float:
 
 @mistake("ward_distance", "mean-of-everything")
 def ward_mean_of_everything(A: np.ndarray, B: np.ndarray) -> float:
-    """Your means are single numbers, taken over all entries. A cluster's mean is a point: along which axis?"""
+    """Your result is what one mean over all entries of each cluster gives. A cluster's mean is a point: along which
+    axis?
+    """
     return np.sqrt(weight(len(A), len(B))) * abs(A.mean() - B.mean())
 
 
 @mistake("ward_distance", "root-of-everything")
 def ward_root_of_everything(A: np.ndarray, B: np.ndarray) -> float:
-    """The distance of the means is under your square root too. Where does the root end in the formula?"""
+    """Your result has the distance of the means under the square root too. Where does the root end in the formula?"""
     return np.sqrt(weight(len(A), len(B)) * gap(A, B))
 
 
@@ -152,7 +160,7 @@ def ward_sizes_ignored(A: np.ndarray, B: np.ndarray) -> float:
 
 @mistake("ward_distance", "entries-counted")
 def ward_entries_counted(A: np.ndarray, B: np.ndarray) -> float:
-    """Your sizes count all entries of the arrays, as .size does. How many points does a cluster have?"""
+    """Your result is what comes out if a size counts all entries of the array. How many points does a cluster have?"""
     return np.sqrt(weight(A.size, B.size)) * gap(A, B)
 
 
@@ -164,19 +172,25 @@ def ward_rise_in_inertia(A: np.ndarray, B: np.ndarray) -> float:
 
 @mistake("ward_distance", "missing-brackets")
 def ward_missing_brackets(A: np.ndarray, B: np.ndarray) -> float:
-    """You divide by the size of A alone and then add the size of B. Does your denominator need brackets?"""
+    """Your result is what dividing by the size of A alone, and then adding the size of B, gives. Does your denominator
+    need brackets?
+    """
     return np.sqrt(3 * len(B)) * gap(A, B)
 
 
 @mistake("ward_distance", "floor-division")
 def ward_floor_division(A: np.ndarray, B: np.ndarray) -> float:
-    """Your fraction with the sizes is rounded down to a whole number. What is the difference between / and //?"""
+    """Your result is what comes out if the fraction with the sizes is rounded down. What is the difference between /
+    and //?
+    """
     return np.sqrt(int(weight(len(A), len(B)))) * gap(A, B)
 
 
 @mistake("ward_distance", "one-point-shortcut")
 def ward_one_point_shortcut(A: np.ndarray, B: np.ndarray) -> float:
-    """You leave out the sizes as soon as one cluster is a single point. For which sizes is the fraction really 1?"""
+    """If one cluster is a single point, your result is the plain distance of the means. For which sizes is the fraction
+    really 1?
+    """
     return gap(A, B) * (1 if min(len(A), len(B)) == 1 else np.sqrt(weight(len(A), len(B))))
 
 
@@ -188,7 +202,7 @@ def closest_diagonal_included(D: np.ndarray) -> object:
 
 @mistake("closest_pair", "zeros-skipped")
 def closest_zeros_skipped(D: np.ndarray) -> object:
-    """You skip every 0, also off the diagonal. What does a 0 between two different rows mean?"""
+    """Your pair is the closest of the entries that are not 0. What does a 0 between two different rows mean?"""
     return np.unravel_index(np.where(D > 0, D, np.inf).argmin(), D.shape)
 
 
@@ -200,7 +214,7 @@ def closest_distance_returned(D: np.ndarray) -> object:
 
 @mistake("closest_pair", "flat-index")
 def closest_flat_index(D: np.ndarray) -> object:
-    """Your result counts through the whole matrix, as argmin does. Which row and column is that?"""
+    """Your result is one position, counted through the whole matrix. Which row and column is that?"""
     return np.where(np.eye(len(D), dtype=bool), np.inf, D).argmin()
 
 
@@ -212,7 +226,7 @@ def closest_farthest(D: np.ndarray) -> object:
 
 @mistake("closest_pair", "last-row-missed")
 def closest_last_row_missed(D: np.ndarray) -> object:
-    """You never look at the last row and column. Where do your loops stop?"""
+    """Your result is the closest pair without the last row and column. Does your search reach them?"""
     return best_of(D, combinations(range(max(len(D) - 1, 2)), 2))
 
 
@@ -224,7 +238,7 @@ def closest_first_row_only(D: np.ndarray) -> object:
 
 @mistake("closest_pair", "found-by-value")
 def closest_found_by_value(D: np.ndarray) -> object:
-    """You find the smallest distance, then look for it in the whole matrix. Where do you find it first if it is 0?"""
+    """If the smallest distance is 0, your result lies on the diagonal. Does a value tell you its position?"""
     return np.argwhere(closest_distance_returned(D) == D)[0]
 
 
@@ -291,13 +305,15 @@ def agglomerate_new_id_stored(X: np.ndarray, method: str) -> np.ndarray:
 
 @mistake("agglomerate", "method-ignored")
 def agglomerate_method_ignored(X: np.ndarray, method: str) -> np.ndarray:
-    """You build the tree of single linkage whatever the method is. Do you pass method on?"""
+    """Your result is the tree of single linkage, whatever the method is. Do you pass method on?"""
     return build(X, rule("single"))
 
 
 @mistake("agglomerate", "cluster-becomes-a-point")
 def agglomerate_cluster_becomes_a_point(X: np.ndarray, method: str) -> np.ndarray:
-    """You replace a merged cluster with one point in its middle. Which points do the linkages need later on?"""
+    """Your tree is what comes out if one point in the middle replaces a merged cluster. Which points do the linkages
+    need later on?
+    """
     return build(X, rule(method), shrink=True)
 
 
@@ -309,7 +325,7 @@ def agglomerate_last_merge_missing(X: np.ndarray, method: str) -> np.ndarray:
 
 @mistake("agglomerate", "average-of-averages")
 def agglomerate_average_of_averages(X: np.ndarray, method: str) -> np.ndarray:
-    """For "average" you take the plain mean of the two old distances. Should a large part count like a small one?"""
+    """For "average" your heights are plain means of the two old distances. Should the parts' sizes count?"""
     if method != "average":
         return build(X, rule(method))
     shares, D, Z = dict(enumerate(np.eye(len(X)))), all_pairs(X, X), []
@@ -334,15 +350,13 @@ def cut_one_merge_too_many(Z: np.ndarray, k: int) -> np.ndarray:
 
 @mistake("cut_tree", "k-merges")
 def cut_k_merges(Z: np.ndarray, k: int) -> np.ndarray:
-    """You carry out k merges. But k is the number of clusters that are left: how many merges is that?"""
+    """Your result is the state after k merges. But k counts the clusters that are left: how many merges is that?"""
     return replay(Z, k, len(Z) + 1)
 
 
 @mistake("cut_tree", "cut-by-height")
 def cut_cut_by_height(Z: np.ndarray, k: int) -> np.ndarray:
-    """You cut at a height, so merges of equal height happen all together or not at all. What could you count
-    instead?
-    """
+    """In your result, merges of equal height happen all together or not at all. What could you count instead?"""
     rows = len(Z) + 1 - k
     return replay(Z, int((Z[:, 2] <= Z[rows - 1, 2]).sum()) if rows else 0, len(Z) + 1)
 
@@ -367,5 +381,50 @@ def cut_unmerged_share_a_label(Z: np.ndarray, k: int) -> np.ndarray:
 
 @mistake("cut_tree", "empty-slice")
 def cut_empty_slice(Z: np.ndarray, k: int) -> np.ndarray:
-    """For k = 1 you carry out no merge at all. Which rows does a slice that ends at -0 hold?"""
+    """For k = 1 your result has no merge at all. How many rows of Z are needed then? Does a slice end at -0?"""
     return replay(Z, len(Z[: 1 - k]), len(Z) + 1)
+
+
+@mistake("closest_pair", "diagonal-ties-with-largest")
+def closest_diagonal_filled_with_largest(D: np.ndarray) -> object:
+    """If all distances are equal, your result lies on the diagonal. Can the diagonal tie with a real entry?"""
+    return np.unravel_index(np.where(np.eye(len(D), dtype=bool), D.max(), D).argmin(), D.shape)
+
+
+@mistake("closest_pair", "imprecise")
+def closest_pair_rounded(D: np.ndarray) -> tuple[int, int]:
+    """Your pair is nearly the closest, as if D had fewer digits. Do you round the distances?"""
+    return best_of(D.round(6), combinations(range(len(D)), 2))
+
+
+@mistake("linkage_distance", "imprecise")
+def linkage_distance_rounded(A: np.ndarray, B: np.ndarray, method: str) -> float:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return round(summary(all_pairs(A, B), method), 5)
+
+
+@mistake("linkage_distance", "imprecise")
+def linkage_distance_in_float32(A: np.ndarray, B: np.ndarray, method: str) -> float:
+    return summary(all_pairs(A.astype(np.float32), B.astype(np.float32)), method)
+
+
+@mistake("ward_distance", "imprecise")
+def ward_distance_rounded(A: np.ndarray, B: np.ndarray) -> float:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return round(weight(len(A), len(B)) ** 0.5 * gap(A, B), 5)
+
+
+@mistake("ward_distance", "imprecise")
+def ward_distance_in_float32(A: np.ndarray, B: np.ndarray) -> float:
+    return weight(len(A), len(B)) ** 0.5 * gap(A.astype(np.float32), B.astype(np.float32))
+
+
+@mistake("agglomerate", "imprecise")
+def agglomerate_rounded(X: np.ndarray, method: str) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return build(X, rule(method)).round(5)
+
+
+@mistake("agglomerate", "imprecise")
+def agglomerate_in_float32(X: np.ndarray, method: str) -> np.ndarray:
+    return build(X.astype(np.float32), rule(method))

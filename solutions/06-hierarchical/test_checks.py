@@ -142,9 +142,13 @@ def test_average_linkage_distance(student, reference, rng):
     """Average linkage takes the mean over all pairs
 
     How many pairs are there when the clusters differ in size? The mean distance is not the distance of the means.
+    Some points in this check are far from the origin.
     """
     for sizes in ((2, 3, 2), (3, 3, 3), (12, 11, 5)):
         A, B = two_clusters(rng, *sizes)
+        check_linkage(student, reference, A, B, "average")
+    for sizes in ((1, 2), (2, 2)):
+        A, B = (np.round(P / 10 + 5000, 3) for P in two_clusters(rng, *sizes))
         check_linkage(student, reference, A, B, "average")
 
 
@@ -198,7 +202,7 @@ def test_ward_distance_of_unequal_clusters(student, reference, rng):
     The size of a cluster is its number of rows. Both sizes appear above and below the fraction line.
     """
     for sizes in ((2, 3, 2), (5, 2, 4), (3, 9, 1), (12, 25, 2)):
-        A, B = (np.round(P + 500, 2) for P in two_clusters(rng, *sizes))
+        A, B = (np.round(P + 5000, 2) for P in two_clusters(rng, *sizes))
         check_ward(student, reference, A, B)
 
 
@@ -243,7 +247,7 @@ def test_closest_pair_anywhere(student, rng):
 def test_closest_pair_of_integers(student, rng):
     """Integer matrices, down to 2 by 2
 
-    An integer array cannot hold infinity. If you hide the diagonal behind another number, it must beat every entry.
+    An integer array cannot hold infinity. The entries off the diagonal may be large, or all equal.
     """
     for n, pair in ((2, (0, 1)), (4, (1, 3)), (6, (2, 4))):
         D = matrix_with_closest(rng, n, pair) * 10 ** (2 * n - 4)
@@ -267,7 +271,7 @@ def test_closest_pair_at_distance_zero(student, rng):
 def test_closest_pair_with_ties(student, rng):
     """With a tie, any one of the closest pairs is right
 
-    Your two indices must belong to the same entry, even if the smallest value occurs in several places.
+    The two indices must belong to the same entry, even if the smallest value occurs in several places.
     """
     for n, pairs in ((3, [(0, 1), (0, 2), (1, 2)]), (4, [(0, 3), (1, 2)]), (6, [(1, 4), (1, 5), (2, 5)])):
         D = matrix_with_closest(rng, n, *pairs) / 2
@@ -319,7 +323,7 @@ def test_agglomerate_with_ward_linkage(student, rng):
     Ward's distance both chooses the pair and gives the height. It needs the mean and the size of each whole cluster.
     """
     # In the first set, the closest means are not the closest pair by Ward's distance.
-    for X in (on_a_line(rng, [0, 1, 3.5, 6.7]), points(rng, 7, 1), np.round(points(rng, 11, 3) + 100, 2)):
+    for X in (on_a_line(rng, [0, 1, 3.5, 6.7]), points(rng, 7, 1), np.round(points(rng, 11, 3) + 2000, 2)):
         assert_valid_tree(student.agglomerate(X, "ward"), X, "ward")
 
 

@@ -1,5 +1,7 @@
 """Pictures and simulated data for the lesson on hierarchical clustering."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import cycle
 
 import matplotlib.pyplot as plt
@@ -188,3 +190,51 @@ def bridged_blobs() -> np.ndarray:
     left, right = rng.normal(loc=[[[-3, 0]], [[3, 0]]], scale=0.6, size=(2, 14, 2))
     bridge = np.column_stack([np.linspace(-2, 2, 9), rng.normal(scale=0.05, size=9)])
     return np.vstack([left, right, bridge, [[3.6, 2.4]]])
+
+
+def ready_made_tree(X: np.ndarray, method: str) -> np.ndarray:
+    """Stands in for your agglomerate."""
+    return hierarchy.linkage(X, method)
+
+
+def groups_in_groups() -> np.ndarray:
+    """24 simulated points: two pairs of small groups."""
+    centres = np.repeat([[0, 0], [1, 4], [9, 1], [12, 4]], 6, axis=0)
+    return centres + np.random.default_rng(2).normal(scale=0.55, size=centres.shape)
+
+
+@cache
+def _tree_of_groups(build_tree: Callable, linkage: str) -> np.ndarray:
+    return np.asarray(build_tree(groups_in_groups(), linkage), dtype=float)
+
+
+def _groups(ax: Axes, X: np.ndarray, labels: np.ndarray) -> None:
+    for label, colour, marker in zip(np.unique(labels), cycle(COLOURS), cycle("os^DvP")):
+        ax.scatter(*X[labels == label].T, color=colour, marker=marker, s=30)
+
+
+def one_cut(build_tree: Callable, linkage: str, height: int = 50) -> None:
+    """A tree and its clusters, cut at so many per cent of the highest merge."""
+    Z = _tree_of_groups(build_tree, linkage)
+    cut = Z[-1, 2] * height / 100
+    labels = hierarchy.fcluster(Z, cut, "distance")
+    _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.6))
+    hierarchy.dendrogram(Z, ax=left, no_labels=True, link_color_func=lambda _: GREY)
+    left.axhline(cut, color=ORANGE, linestyle="--")
+    left.set(title=f"Cut at height {cut:.1f}", ylabel="height (distance)", ylim=(0, 1.1 * Z[-1, 2]))
+    _groups(right, groups_in_groups(), labels)
+    right.set(title=f"Number of clusters: {labels.max()}", aspect="equal", xlim=(-2, 14), ylim=(-4, 8))
+
+
+def villages(houses: np.ndarray, star: np.ndarray, new: Sequence = ()) -> None:
+    """Your houses in two single-linkage clusters, with a ring around each new house."""
+    X = np.vstack([houses, *new])
+    (ax,) = _panels(1, 6.5, 6)
+    _groups(ax, X, hierarchy.cut_tree(hierarchy.linkage(X, "single"), 2).ravel())
+    ax.scatter(*X[len(houses) :].T, s=160, facecolor="none", edgecolor="black")
+    ax.scatter(*star, s=260, marker="*", color="gold", edgecolor="black")
+    ax.set(title="Single linkage with k = 2", xlabel="x", ylabel="y")
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.locator_params(nbins=14)
+    ax.grid(alpha=0.3)
+    plt.show()

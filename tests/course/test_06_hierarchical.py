@@ -1,5 +1,6 @@
 """The references of 06-hierarchical against SciPy and scikit-learn, and the figures that its text quotes."""
 
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from autograder.selfcheck.compare import assert_same_partition
 
 ROOT = Path(__file__).parents[2]
 reference = load_module(ROOT / "solutions" / "06-hierarchical", "reference")
+task_data = load_module(ROOT / "solutions" / "06-hierarchical", "task_data")
+METHODS = ["single", "complete", "average", "ward"]
 
 
 @pytest.fixture(params=range(3))
@@ -37,7 +40,7 @@ def test_closest_pair_is_the_first_merge_of_scipy(X):
     assert sorted(reference.closest_pair(cdist(X, X))) == hierarchy.linkage(X)[0, :2].tolist()
 
 
-@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
+@pytest.mark.parametrize("method", METHODS)
 def test_tree_and_cuts_match_scipy(X, method):
     Z = reference.agglomerate(X, method)
     np.testing.assert_allclose(Z, hierarchy.linkage(X, method))
@@ -58,3 +61,33 @@ def test_strong_el_nino_years_get_their_own_branch():
     sea = pd.read_csv(ROOT / "datasets" / "elnino.csv", index_col="year").loc[1971:]
     labels = pd.Series(reference.cut_tree(reference.agglomerate(sea.to_numpy(), "ward"), 3), index=sea.index)
     assert labels.index[labels == labels[1997]].tolist() == [1983, 1997, 1998]
+    for method in METHODS[:3]:
+        assert np.bincount(reference.cut_tree(hierarchy.linkage(sea, method), 3)).max() == 37
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_only_single_linkage_finds_the_ring_and_only_it_fails_on_the_bridge(method):
+    figures = runpy.run_path(ROOT / "source" / "06-hierarchical" / "figures.py")
+    ring = reference.cut_tree(hierarchy.linkage(figures["ring_and_core"](), method), 2)
+    bridge = reference.cut_tree(hierarchy.linkage(figures["bridged_blobs"](), method), 2)
+    assert (len(set(ring[:26])) == 1) == (method == "single")
+    assert set(bridge[:14]).isdisjoint(bridge[14:28]) == (method != "single")
+
+
+@pytest.mark.parametrize(("apart", "finders"), [(1500, METHODS[1:]), (400, ["ward"])])
+def test_which_linkages_find_two_villages_beside_a_farm(apart, finders):
+    left, right = np.random.default_rng(0).normal([[[0, 0]], [[apart, 0]]], 25, (2, 40, 2))
+    X = np.vstack([left, right, [[x, 0] for x in range(30, apart, 30)], [[0, 550]]])
+    cuts = {method: reference.cut_tree(hierarchy.linkage(X, method), 2) for method in METHODS}
+    assert [method for method, labels in cuts.items() if labels[0] != labels[40]] == finders
+
+
+def test_the_largest_gap_finds_the_kinds_of_plant_clearly():
+    for seed in range(50):
+        plants = task_data.rarest_kind(np.random.RandomState(seed))
+        tree = hierarchy.linkage(plants, "ward")
+        gaps = np.diff(tree[:, 2])
+        assert gaps.max() > 1.2 * np.sort(gaps)[-2]
+        kinds = reference.cut_tree(tree, len(gaps) - gaps.argmax() + 1)
+        sizes = np.bincount(kinds)
+        assert len(set(sizes)) == len(sizes) >= 3 and 4 <= sizes.min() <= sizes.max() <= 10
