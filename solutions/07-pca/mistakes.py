@@ -22,7 +22,7 @@ def shares_of(values: np.ndarray) -> np.ndarray:
 
 @mistake("center", "overall-mean")
 def center_overall_mean(X: np.ndarray) -> np.ndarray:
-    """You subtract one number, the mean of the whole table. How many means does a table with d columns need?"""
+    """Your result is X minus the mean of the whole table. How many means does a table with d columns need?"""
     return X - X.mean()
 
 
@@ -62,13 +62,13 @@ def center_means_only(X: np.ndarray) -> np.ndarray:
 
 @mistake("center", "median")
 def center_median(X: np.ndarray) -> np.ndarray:
-    """You subtract the median of each column. Which value makes a column add up to 0?"""
+    """Your result is each column minus its median. Which value makes a column add up to 0?"""
     return X - np.median(X, axis=0)
 
 
 @mistake("covariance", "not-centred")
 def covariance_not_centred(X: np.ndarray) -> np.ndarray:
-    """You multiply the raw values. What must happen to each column first?"""
+    """Your result is what the raw values give. What must happen to each column first?"""
     return X.T @ X / len(X)
 
 
@@ -106,7 +106,9 @@ def covariance_not_divided(X: np.ndarray) -> np.ndarray:
 
 @mistake("covariance", "divided-by-columns")
 def covariance_divided_by_columns(X: np.ndarray) -> np.ndarray:
-    """You divide by a number that comes from the columns. How many products go into each entry?"""
+    """Your entries are sums of products, divided by a number that comes from the columns. How many products go into
+    each entry?
+    """
     return center(X).T @ center(X) / X.shape[1]
 
 
@@ -128,7 +130,7 @@ def covariance_correlation_guarded(X: np.ndarray) -> np.ndarray:
 
 @mistake("covariance", "overall-mean")
 def covariance_overall_mean(X: np.ndarray) -> np.ndarray:
-    """You centre with one mean for the whole table. Which mean belongs to each column?"""
+    """Your result is what centring with one mean for the whole table gives. Which mean belongs to each column?"""
     shifted = X - X.mean()
     return shifted.T @ shifted / len(X)
 
@@ -173,7 +175,7 @@ def covariance_orientation_guessed_4(X: np.ndarray) -> np.ndarray:
 
 @mistake("covariance", "from-correlations")
 def covariance_from_correlations(X: np.ndarray) -> np.ndarray:
-    """A constant column gives you NaN, because it has no correlation. Does a covariance divide by the spread?"""
+    """A constant column gives NaN in your result. Does a covariance divide by the spread?"""
     return np.corrcoef(X.T) * np.outer(X.std(axis=0), X.std(axis=0))
 
 
@@ -225,7 +227,7 @@ def components_rows_of_eig_sample(X: np.ndarray, k: int) -> tuple[np.ndarray, np
 
 @mistake("principal_components", "smallest-first")
 def components_smallest_first(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Your result starts with the direction of least variance. In which order does eigh return its eigenvalues?"""
+    """Your result starts with the direction of least variance. In which order does NumPy give the eigenvalues?"""
     values, vectors = np.linalg.eigh(covariance(X))
     return vectors.T[:k], values[:k]
 
@@ -251,7 +253,7 @@ def components_components_as_columns_sample(X: np.ndarray, k: int) -> tuple[np.n
 
 @mistake("principal_components", "unsorted")
 def components_unsorted(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Your components come in the order that eig happens to give. What makes sure that the largest is first?"""
+    """Your components are not sorted by their variance. What makes sure that the largest is first?"""
     values, vectors = np.linalg.eig(covariance(X))
     return vectors.T[:k], values[:k]
 
@@ -306,15 +308,16 @@ def components_singular_values(X: np.ndarray, k: int) -> tuple[np.ndarray, np.nd
     return rows[:k], singular[:k]
 
 
-@mistake("principal_components", "singular-values")
+@mistake("principal_components", "sums-of-squares")
 def components_singular_values_squared(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Your directions are right, but the numbers are n times the variances. How does a sum of squares become a mean?"""
     _, singular, rows = np.linalg.svd(center(X))
     return rows[:k], singular[:k] ** 2
 
 
 @mistake("principal_components", "zero-variances-dropped")
 def components_zero_variances_dropped(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """You drop components with variance 0, so fewer than k come back. Does such a component have a direction?"""
+    """Components with variance 0 are missing, so fewer than k come back. Does such a component have a direction?"""
     rows, values = largest_first(covariance(X), k)
     return rows[values > 1e-10], values[values > 1e-10]
 
@@ -359,13 +362,15 @@ def project_mean_ignored(X: np.ndarray, mean: np.ndarray, components: np.ndarray
 
 @mistake("project", "own-mean")
 def project_own_mean(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """You centre X on its own mean. New points need the origin of the old ones: which argument holds it?"""
+    """Your scores are measured from the mean of X itself. New points need the origin of the old ones: which argument
+    holds it?
+    """
     return center(X) @ components.T
 
 
 @mistake("project", "columns-as-components")
 def project_columns_as_components(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """You multiply with the columns of components, which only fits when k equals d. Where is one component?"""
+    """Your result is what the columns of components give. They only fit when k equals d. Where is one component?"""
     return (X - mean) @ components
 
 
@@ -400,7 +405,9 @@ def project_dimension_lost(X: np.ndarray, mean: np.ndarray, components: np.ndarr
 
 @mistake("project", "orientation-guessed")
 def project_orientation_guessed(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """When k equals d, you use the columns of components. Can the shape of a square matrix tell you where they are?"""
+    """When k equals d, your scores belong to the columns of components. Can the shape of a square matrix tell you where
+    they are?
+    """
     return (X - mean) @ (components if len(components) == X.shape[1] else components.T)
 
 
@@ -412,19 +419,23 @@ def reconstruct_mean_missing(scores: np.ndarray, mean: np.ndarray, components: n
 
 @mistake("reconstruct", "mean-subtracted")
 def reconstruct_mean_subtracted(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """You take the mean away a second time. How do you undo the centring?"""
+    """Your points are moved by minus the mean. How do you undo the centring?"""
     return scores @ components - mean
 
 
 @mistake("reconstruct", "transposed-components")
 def reconstruct_transposed_components(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """You multiply as in project, which only fits when k equals d. Which shapes take you from (n, k) to (n, d)?"""
+    """Your result is what the transposed components give. They only fit when k equals d. Which shapes take you from (n,
+    k) to (n, d)?
+    """
     return scores @ components.T + mean
 
 
 @mistake("reconstruct", "mean-added-first")
 def reconstruct_mean_added_first(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """You add the mean to the scores. Is the mean given in scores or in the original features?"""
+    """Your result is what comes out if the mean is added to the scores. Is the mean given in scores or in the original
+    features?
+    """
     return (scores + mean) @ components
 
 
@@ -453,7 +464,7 @@ def reconstruct_mean_for_each_component(scores: np.ndarray, mean: np.ndarray, co
 
 @mistake("reconstruct", "scores-centred")
 def reconstruct_scores_centred(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
-    """You centre the scores, which moves all the points. Must the scores of new points average 0?"""
+    """Your points are those of the centred scores. Must the scores of new points average 0?"""
     return center(scores) @ components + mean
 
 
@@ -465,7 +476,7 @@ def reconstruct_dimension_lost(scores: np.ndarray, mean: np.ndarray, components:
 
 @mistake("explained_variance_ratio", "smallest-first")
 def ratio_smallest_first(X: np.ndarray) -> np.ndarray:
-    """Your shares are right, but the smallest comes first. In which order does eigh return its eigenvalues?"""
+    """Your shares are right, but the smallest comes first. In which order does NumPy give the eigenvalues?"""
     return shares_of(np.linalg.eigvalsh(covariance(X)))[::-1]
 
 
@@ -493,7 +504,7 @@ def ratio_not_divided_sample(X: np.ndarray) -> np.ndarray:
 
 @mistake("explained_variance_ratio", "unsorted")
 def ratio_unsorted(X: np.ndarray) -> np.ndarray:
-    """Your shares come in the order that eig happens to give. What makes sure that the largest is first?"""
+    """Your shares are right, but not sorted. What makes sure that the largest is first?"""
     values = np.linalg.eigvals(covariance(X))
     return values / values.sum()
 
@@ -524,7 +535,7 @@ def ratio_standardised(X: np.ndarray) -> np.ndarray:
 
 @mistake("explained_variance_ratio", "zero-shares-dropped")
 def ratio_zero_shares_dropped(X: np.ndarray) -> np.ndarray:
-    """You drop the shares that are 0. How many shares does a table with d columns have?"""
+    """The shares that are 0 are missing from your result. How many shares does a table with d columns have?"""
     values = np.linalg.eigvalsh(covariance(X))
     return shares_of(values[values > 1e-10])
 
@@ -559,7 +570,9 @@ def count_index_with_allowance(ratios: np.ndarray, threshold: float) -> int:
 
 @mistake("components_for", "strictly-above")
 def count_strictly_above(ratios: np.ndarray, threshold: float) -> int:
-    """You go on when the running total equals the threshold. Is that total "at least" the threshold?"""
+    """When a running total equals the threshold, your result does not stop there. Is that total "at least" the
+    threshold?
+    """
     return int(np.argmax(np.cumsum(ratios) > threshold)) + 1
 
 
@@ -575,13 +588,13 @@ def count_strictly_above_capped(ratios: np.ndarray, threshold: float) -> int:
 
 @mistake("components_for", "stays-below")
 def count_stays_below(ratios: np.ndarray, threshold: float) -> int:
-    """You count the components whose running total does not pass the threshold. Do they always reach it?"""
+    """Your result is the number of running totals that do not pass the threshold. Do they always reach it?"""
     return int((np.cumsum(ratios) <= threshold).sum())
 
 
 @mistake("components_for", "single-shares")
 def count_single_shares(ratios: np.ndarray, threshold: float) -> int:
-    """You compare single shares with the threshold. What has to reach it?"""
+    """Your result is what comparing single shares with the threshold gives. What has to reach it?"""
     return int((ratios >= threshold).sum())
 
 
@@ -592,19 +605,19 @@ def count_single_shares_first(ratios: np.ndarray, threshold: float) -> int:
 
 @mistake("components_for", "totals-above")
 def count_totals_above(ratios: np.ndarray, threshold: float) -> int:
-    """You count how many running totals reach the threshold. Which one of them matters?"""
+    """Your result is the number of running totals that reach the threshold. Which one of them matters?"""
     return int((np.cumsum(ratios) >= threshold).sum())
 
 
 @mistake("components_for", "nearest-total")
 def count_nearest_total(ratios: np.ndarray, threshold: float) -> int:
-    """You pick the running total nearest to the threshold, even if it falls short. Is nearly enough?"""
+    """Your result belongs to the running total nearest to the threshold, even if that falls short. Is nearly enough?"""
     return int(np.argmin(np.abs(np.cumsum(ratios) - threshold))) + 1
 
 
 @mistake("components_for", "near-miss-accepted")
 def count_near_miss_accepted(ratios: np.ndarray, threshold: float) -> int:
-    """You accept a total that is just below the threshold. How much do you round, or allow as "close"?"""
+    """Your result belongs to a total that is just below the threshold. Do you round, or allow a "close" total?"""
     totals = np.cumsum(ratios)
     return int(np.argmax((totals >= threshold) | np.isclose(totals, threshold))) + 1
 
@@ -639,3 +652,70 @@ def count_total_never_reached_2(ratios: np.ndarray, threshold: float) -> int:
 @mistake("components_for", "total-never-reached")
 def count_total_never_reached_3(ratios: np.ndarray, threshold: float) -> int:
     return int(np.flatnonzero(np.cumsum(ratios) >= threshold)[0]) + 1
+
+
+@mistake("center", "imprecise")
+def center_rounded(X: np.ndarray) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return (X - X.mean(axis=0)).round(6)
+
+
+@mistake("center", "imprecise")
+def center_in_float32(X: np.ndarray) -> np.ndarray:
+    single = X.astype(np.float32)
+    return single - single.mean(axis=0)
+
+
+@mistake("covariance", "imprecise")
+def covariance_rounded(X: np.ndarray) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return np.cov(X.T, bias=True).round(6)
+
+
+@mistake("covariance", "imprecise")
+def covariance_rounded_sample(X: np.ndarray) -> np.ndarray:
+    return np.cov(X.T).round(6)
+
+
+@mistake("covariance", "imprecise")
+def covariance_in_float32(X: np.ndarray) -> np.ndarray:
+    return np.cov(X.astype(np.float32).T, bias=True)
+
+
+@mistake("explained_variance_ratio", "imprecise")
+def explained_variance_ratio_rounded(X: np.ndarray) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return shares_of(np.linalg.eigvalsh(covariance(X))).round(6)
+
+
+@mistake("explained_variance_ratio", "imprecise")
+def explained_variance_ratio_in_float32(X: np.ndarray) -> np.ndarray:
+    return shares_of(np.linalg.eigvalsh(np.cov(X.astype(np.float32).T)))
+
+
+@mistake("principal_components", "imprecise")
+def principal_components_rounded(X: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return tuple(part.round(6) for part in largest_first(covariance(X), k))
+
+
+@mistake("principal_components", "imprecise")
+def principal_components_in_float32(X: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
+    return largest_first(np.cov(X.astype(np.float32).T, bias=True), k)
+
+
+@mistake("project", "imprecise")
+def project_rounded(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return ((X - mean) @ components.T).round(6)
+
+
+@mistake("project", "imprecise")
+def project_in_float32(X: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    return (X.astype(np.float32) - mean) @ components.T
+
+
+@mistake("reconstruct", "imprecise")
+def reconstruct_rounded(scores: np.ndarray, mean: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return (scores @ components + mean).round(6)

@@ -77,7 +77,7 @@ def test_center_plain(student, reference, rng):
 def test_center_integers(student, reference, rng):
     """Integer arrays give fractional results
 
-    The mean of whole numbers is rarely whole. Can the array that you return hold fractions?
+    The mean of whole numbers is rarely whole. The data in this check is an integer array.
     """
     check_center(student, reference, whole_rows(rng, 3, 2), whole_rows(rng, 4, 1), whole_rows(rng, 6, 3))
 
@@ -93,7 +93,7 @@ def test_center_shapes(student, reference, rng):
 def test_center_scales(student, reference, rng):
     """Constant columns, zeros, repeated rows, tiny values and huge values
 
-    Centring only shifts each column. Do you divide or round anywhere?
+    Centring only shifts each column. It does not divide or round.
     """
     constant = with_constant_column(rng, points(rng, 3))
     check_center(student, reference, constant, points(rng, 3) / 1000, points(rng, 7) + 100_000)
@@ -118,7 +118,7 @@ def test_covariance_plain(student, reference, rng):
 def test_covariance_integers(student, reference, rng):
     """Integer arrays give fractional covariances
 
-    Can the arrays that you fill hold fractions?
+    The inputs in this check include integer arrays.
     """
     check_covariance(student, reference, whole_rows(rng, 4, 2), whole_rows(rng, 7, 3))
 
@@ -134,7 +134,7 @@ def test_covariance_shapes(student, reference, rng):
 def test_covariance_scales(student, reference, rng):
     """Constant columns, repeated rows, tiny values and a distant mean
 
-    Every row counts, and a constant column has covariance 0 with every column. Do you scale or round anywhere?
+    Every row counts, and a constant column has covariance 0 with every column. Nothing is scaled or rounded.
     """
     repeated = with_constant_column(rng, cloud(rng, 4, 2))[[0, 1, 2, 3, 0]]
     check_covariance(student, reference, repeated, cloud(rng, 7, 2) / 3000, cloud(rng, 7, 3) + 1000)
@@ -193,7 +193,7 @@ def test_components_first_k(student, reference, rng):
 def test_components_number_types(student, reference, rng):
     """Integer arrays, repeated rows, tiny values and a distant mean
 
-    Only the spread around the mean matters. Do you scale or round, or store fractions in an integer array?
+    Only the spread around the mean matters. Nothing is scaled or rounded, also for integer data.
     """
     check_components(student, reference, whole_cloud(rng, 5, 3)[[0, 1, 2, 3, 4, 0]], 2)
     check_components(student, reference, cloud(rng, 7, 2) / 100, 2)
@@ -244,6 +244,7 @@ def test_project_new_points(student, reference, rng):
     X = with_zeros_and_repeats(rng, 3)
     for mean in (np.zeros(3), X[1]):
         check_project(student, reference, X, mean, axes(rng, 2, 3))
+    check_project(student, reference, X / 7000, np.zeros(3), axes(rng, 2, 3))
 
 
 def test_project_shapes(student, reference, rng):
@@ -258,7 +259,7 @@ def test_project_shapes(student, reference, rng):
 def test_project_integers(student, reference, rng):
     """Integer arrays give fractional scores
 
-    Can the arrays that you fill hold fractions?
+    The inputs in this check include integer arrays.
     """
     check_project(student, reference, whole_rows(rng, 4, 3), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
     check_project(student, reference, whole_rows(rng, 5, 3), points(rng, 1, 3)[0], axes(rng, 2, 3))
@@ -303,7 +304,7 @@ def test_reconstruct_single(student, reference, rng):
 def test_reconstruct_integers(student, reference, rng):
     """Integer scores and means give fractional points
 
-    Can the array that you fill hold fractions?
+    The inputs in this check include integer arrays.
     """
     check_reconstruct(student, reference, whole_rows(rng, 4, 2), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
     check_reconstruct(student, reference, points(rng, 5, 2), whole_points(rng, 1, 3)[0], axes(rng, 2, 3))
@@ -327,7 +328,7 @@ def test_ratio_plain(student, reference, rng):
 def test_ratio_order(student, reference, rng):
     """The largest share comes first, and equal shares all count
 
-    The order of the columns must not matter. Does your eigenvalue routine sort, and in which direction?
+    The order of the columns must not matter. In this check, the widest column is not the first.
     """
     check_ratios(student, reference, cloud(rng, 5, 3, turned=False)[:, [2, 0, 1]], cross(rng, [2, 3, 2]))
 
@@ -335,7 +336,7 @@ def test_ratio_order(student, reference, rng):
 def test_ratio_small_shares(student, reference, rng):
     """Shares that are 0 or tiny are kept
 
-    There are always d shares. Do you scale the columns, drop small shares or round?
+    There are always d shares. The columns are not scaled, and small shares are not rounded.
     """
     X = cloud(rng, 5, 2)
     check_ratios(student, reference, with_constant_column(rng, X), X[:, [0, 1, 0]], cloud(rng, 6, 3) * [1, 20, 1])
@@ -345,7 +346,7 @@ def test_ratio_small_shares(student, reference, rng):
 def test_ratio_number_types(student, reference, rng):
     """Integer arrays, repeated rows, tiny values and a distant mean
 
-    X is not centred yet. Can the arrays that you fill hold fractions?
+    X is not centred yet, and may be an integer array.
     """
     check_ratios(student, reference, whole_cloud(rng, 4, 3)[[0, 1, 2, 3, 0]], cloud(rng, 7, 3) + 1000)
     X = cloud(rng, 6, 3) / 300

@@ -1,10 +1,11 @@
 """Pictures for the lesson on PCA. Points in the plane are complex numbers here, which makes turning them easy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#999999"
@@ -180,13 +181,17 @@ def running_total(ratios: Sequence[float] | np.ndarray, threshold: float) -> Non
     plt.show()
 
 
-def digit_rows(rows: dict[str, np.ndarray], title: str) -> None:
-    """One named row of 8 by 8 pictures for each entry."""
-    figure, axes = plt.subplots(len(rows), figsize=(9, 0.5 + 0.9 * len(rows)), layout="constrained", squeeze=False)
-    for ax, (name, pictures) in zip(axes[:, 0], rows.items(), strict=True):
+def _strips(axes: Sequence[Axes] | np.ndarray, rows: dict[str, np.ndarray]) -> None:
+    for ax, (name, pictures) in zip(axes, rows.items(), strict=True):
         strip = np.hstack([np.pad(p.reshape(8, 8), ((0, 0), (1, 1))) for p in pictures])
         ax.imshow(strip, cmap="gray_r", vmin=0, vmax=16)
         ax.set(xticks=[], yticks=[], ylabel=name, frame_on=False)
+
+
+def digit_rows(rows: dict[str, np.ndarray], title: str) -> None:
+    """One named row of 8 by 8 pictures for each entry."""
+    figure, axes = plt.subplots(len(rows), figsize=(9, 0.5 + 0.9 * len(rows)), layout="constrained", squeeze=False)
+    _strips(axes[:, 0], rows)
     figure.suptitle(title)
     plt.show()
 
@@ -211,9 +216,11 @@ def digit_map(scores: np.ndarray, labels: np.ndarray) -> None:
     plt.show()
 
 
-def denoising_errors(errors: dict[int, float]) -> None:
-    """The error for each number of components."""
-    (ax,) = _panels(1, 7, 3.2)
+def denoising(rows: dict[str, np.ndarray], errors: dict[int, float]) -> None:
+    """Rows of digits, above the error for each number of components."""
+    heights = [1] * len(rows) + [2.5]
+    _, (*strips, ax) = plt.subplots(len(heights), figsize=(8, 5.5), layout="constrained", height_ratios=heights)
+    _strips(strips, rows)
     ax.plot(list(errors), list(errors.values()), color=BLUE, marker="o")
     ax.set(title="Distance from the clean pictures", xlabel="components kept", ylabel="error per pixel (RMS)")
     plt.show()
@@ -269,3 +276,32 @@ def defeats(results: dict[str, tuple[np.ndarray, np.ndarray, np.ndarray, np.ndar
         bottom.set(xlabel="score on PC1", ylim=(-0.6, len(present) - 0.4))
         bottom.set_yticks(range(len(present)), [name for name, *_ in present])
     plt.show()
+
+
+def ready_made_covariance(X: np.ndarray) -> np.ndarray:
+    """Stands in for your covariance."""
+    return np.cov(X.T, bias=True)
+
+
+def one_axis(find_covariance: Callable, cloud: str, angle: int = 90) -> None:
+    """The shadows on one line, and how much of the variance they keep."""
+    level = _cloud(0)
+    same_spread = 0.75 * level.real + 1j * np.sqrt(4.5) * level.imag
+    points = {"rising": _cloud(30), "falling": _cloud(135), "round": same_spread}[cloud]
+    line = _turn(angle)
+    # Turning the cloud back puts the line on the first axis.
+    turned = points / line
+    kept, lost = np.diag(find_covariance(np.column_stack([turned.real, turned.imag])))
+    shadow = turned.real * line
+    _, (left, right) = plt.subplots(1, 2, figsize=(8, 4.4), width_ratios=[2, 1])
+    left.axline((0, 0), (line.real, line.imag), color="black", linewidth=1)
+    left.add_collection(LineCollection(_pairs(points, shadow), color=GREY, linewidth=0.5, zorder=1))
+    left.scatter(points.real, points.imag, s=12, color=BLUE)
+    left.scatter(shadow.real, shadow.imag, s=14, color=ORANGE, marker="D", zorder=3)
+    _plane(left, f"The line at {angle} degrees", reach=5.5)
+    right.bar_label(right.bar(["kept", "lost"], [kept, lost], color=[ORANGE, GREY]), fmt="%.2f")
+    right.set(title="Variance", ylim=(0, 4.6))
+
+
+def _pairs(starts: np.ndarray, ends: np.ndarray) -> list:
+    return [[(start.real, start.imag), (end.real, end.imag)] for start, end in zip(starts, ends, strict=True)]

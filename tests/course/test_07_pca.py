@@ -3,17 +3,22 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.cluster import KMeans
 from sklearn.covariance import empirical_covariance
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import StandardScaler, scale
 
 from autograder.checks.loading import load_module
 
 ROOT = Path(__file__).parents[2]
 reference = load_module(ROOT / "solutions" / "07-pca", "reference")
+task_data = load_module(ROOT / "solutions" / "07-pca", "task_data")
 
 
 @pytest.fixture(params=[(5, 2), (40, 6), (4, 4), (5, 9)], ids=str)
@@ -78,8 +83,9 @@ def test_digits_need_29_components_raw_and_40_scaled(digits):
     assert reference.explained_variance_ratio(digits)[:2].sum() == pytest.approx(0.285, abs=5e-4)
 
 
-def test_about_15_components_denoise_the_digits_best(digits):
-    noisy = digits + np.random.default_rng(0).normal(scale=4, size=digits.shape)
+@pytest.mark.parametrize("seed", range(3))
+def test_about_15_components_denoise_the_digits_best(digits, seed):
+    noisy = digits + np.random.default_rng(seed).normal(scale=4, size=digits.shape)
     mean, (components, _) = noisy.mean(axis=0), reference.principal_components(noisy, 64)
 
     def error(k):
@@ -93,3 +99,27 @@ def test_body_mass_is_the_first_component_of_raw_penguins():
     penguins = np.loadtxt(ROOT / "datasets" / "penguins.csv", delimiter=",", skiprows=1, usecols=(1, 2, 3, 4))
     assert reference.explained_variance_ratio(penguins)[0] == pytest.approx(0.9999, abs=5e-5)
     assert abs(reference.principal_components(penguins, 1)[0][0, 3]) > 0.999
+
+
+def test_five_scores_help_k_means_on_the_paragraphs():
+    speeches = pd.read_csv(ROOT / "datasets" / "speeches.csv")
+    words = TfidfVectorizer().fit_transform(speeches["text"])
+    scores = PCA(5, svd_solver="full").fit_transform(words.toarray())
+
+    def match(table, seed):
+        return adjusted_rand_score(speeches["topic"], KMeans(4, n_init=10, random_state=seed).fit_predict(table))
+
+    assert (len(scores), round(words.shape[1], -3)) == (140, 2000)
+    assert {round(match(scores, seed), 2) for seed in range(4)} == {0.94}
+    assert np.median([match(words, seed) for seed in range(4)]) < 0.8
+
+
+def test_odd_rows_stand_clear_of_all_others():
+    for seed in range(50):
+        Z = scale(task_data.odd_rows(np.random.RandomState(seed)))
+        components, _ = reference.principal_components(
+            Z, reference.components_for(reference.explained_variance_ratio(Z), 0.95)
+        )
+        errors = np.sort(np.linalg.norm(Z - Z @ components.T @ components, axis=1))
+        odd = np.sum(errors > errors[-1] / 2)
+        assert 3 <= odd <= 6 and errors[-odd] > 3 * errors[-odd - 1]
