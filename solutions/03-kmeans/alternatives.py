@@ -198,3 +198,22 @@ def restarts_with_own_loop(X: np.ndarray, starts: list[np.ndarray]) -> Run:
                 break
         runs.append((labels, centroids))
     return sorted(runs, key=lambda run: np.linalg.norm(X - run[1][run[0]]))[0]
+
+
+@alternative("kmeans_plus_plus")
+def plus_plus_with_guarded_weights(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    chosen = [rng.integers(len(X))]
+    while len(chosen) < k:
+        nearest = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
+        weights = nearest + 1e-8
+        chosen.append(rng.choice(len(X), p=weights / weights.sum()))
+    return X[chosen]
+
+
+@alternative("kmeans_plus_plus")
+def plus_plus_with_guarded_total(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    chosen = [rng.integers(len(X))]
+    while len(chosen) < k:
+        nearest = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
+        chosen.append(rng.choice(len(X), p=nearest / (nearest.sum() + 1e-10)))
+    return X[chosen]

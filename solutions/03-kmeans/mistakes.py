@@ -110,13 +110,15 @@ def assign_manhattan(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 
 @mistake("assign_clusters", "sum-then-square")
 def assign_sum_then_square(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    """You add the differences before squaring, so plus and minus cancel. Which step has to come first?"""
+    """Your labels are what the square of the summed differences gives. Plus and minus cancel there. Which step comes
+    first?
+    """
     return ((X[:, None] - centroids).sum(axis=2) ** 2).argmin(axis=1)
 
 
 @mistake("assign_clusters", "two-features")
 def assign_two_features(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    """Your distances use only the first two features. How many columns can X have?"""
+    """Your labels are what the first two features alone give. How many columns can X have?"""
     return squared_distances(X[:, :2], centroids[:, :2]).argmin(axis=1)
 
 
@@ -193,7 +195,7 @@ def update_to_sum(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> n
 
 @mistake("update_centroids", "divides-by-n")
 def update_over_all(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    """You divide each cluster's sum by the number of all points. How many points went into that sum?"""
+    """Your result is each cluster's sum, divided by the number of all points. How many points went into that sum?"""
     return filled(centroids.astype(float), X / len(X), labels, np.sum)
 
 
@@ -241,7 +243,7 @@ def inertia_average_distance(X: np.ndarray, labels: np.ndarray, centroids: np.nd
 
 @mistake("inertia", "nearest-centroid")
 def inertia_to_nearest(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
-    """You measure from each point to its nearest centroid. Which argument says where a point belongs?"""
+    """Your result is the inertia with each point at its nearest centroid. Which argument says where a point belongs?"""
     return float(squared_distances(X, centroids).min(axis=1).sum())
 
 
@@ -253,13 +255,15 @@ def inertia_rooted(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> 
 
 @mistake("inertia", "own-means")
 def inertia_to_means(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
-    """You measure to the mean of each cluster. The given centroids may lie somewhere else: use them as they are."""
+    """Your result is the inertia around the mean of each cluster. The given centroids may lie somewhere else: use them
+    as they are.
+    """
     return float(((X - update_centroids(X, labels, centroids)[labels]) ** 2).sum())
 
 
 @mistake("inertia", "all-centroids")
 def inertia_to_all(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
-    """You add each point's squared distance to every centroid. How many centroids count for one point?"""
+    """Your result adds each point's squared distance to every centroid. How many centroids count for one point?"""
     return float(squared_distances(X, centroids).sum())
 
 
@@ -271,7 +275,9 @@ def inertia_of_last(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) ->
 
 @mistake("inertia", "counts-used-labels")
 def inertia_counts_used_labels(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
-    """After an empty cluster, you miss the last ones. Is k the number of different labels, or of centroids?"""
+    """If a cluster is empty, your result leaves out the last clusters. Is k the number of different labels, or of
+    centroids?
+    """
     counted = labels < len(np.unique(labels))
     return float(((X - centroids[labels])[counted] ** 2).sum())
 
@@ -316,9 +322,20 @@ def kmeans_always_100(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100)
     return lloyd(X, centroids, 100)
 
 
+@mistake("kmeans", "capped-at-100")
+def kmeans_capped_at_100(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
+    """Your result is the state after 100 updates, although max_iter allows more. Does a second limit end your loop?"""
+    return lloyd(X, centroids, min(max_iter, 100))
+
+
+@mistake("kmeans", "capped-at-100")
+def kmeans_capped_at_100_relabelled(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
+    return lloyd(X, centroids, min(max_iter, 100), relabel=True)
+
+
 @mistake("kmeans", "one-update-too-many")
 def kmeans_one_more(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
-    """At the limit, you make one update more than max_iter. Count the updates inside and outside your loop."""
+    """At the limit, your centroids are one update ahead. Count the updates inside and outside your loop."""
     return lloyd(X, centroids, max_iter + 1)
 
 
@@ -368,7 +385,7 @@ def kmeans_in_integers(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100
 
 @mistake("kmeans", "zero-labels-look-settled")
 def kmeans_from_zero_labels(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
-    """If all points first go to cluster 0, you stop without an update. What do you compare the first labels with?"""
+    """If all points first go to cluster 0, your result is the start. What do you compare the first labels with?"""
     labels = assign_clusters(X, centroids)
     return lloyd(X, centroids, max_iter) if labels.any() else (labels, centroids)
 
@@ -398,7 +415,7 @@ def plus_plus_by_distance(X: np.ndarray, k: int, rng: np.random.Generator) -> np
 
 @mistake("kmeans_plus_plus", "last-centroid-only")
 def plus_plus_from_last(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """You measure only to the latest centroid and forget the earlier ones. To which centroid does D measure?"""
+    """Your chances follow the distance to the latest centroid alone. To which centroid does D measure?"""
     return seeded(X, k, rng, lambda squared: squared[:, -1])
 
 
@@ -414,7 +431,9 @@ def plus_plus_from_last_once_each(X: np.ndarray, k: int, rng: np.random.Generato
 
 @mistake("kmeans_plus_plus", "farthest-first")
 def plus_plus_farthest(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """You always take the farthest row. It should only be the likeliest one: each further centroid is a draw too."""
+    """After the first draw, your result always holds the farthest row. It should only be the likeliest one: each
+    further centroid is a draw too.
+    """
     return seeded(X, k, rng, lambda squared: np.arange(len(X)) == squared.min(axis=1).argmax())
 
 
@@ -455,8 +474,50 @@ def plus_plus_without_last(X: np.ndarray, k: int, rng: np.random.Generator) -> n
 
 @mistake("kmeans_plus_plus", "copies-removed")
 def kmeans_plus_plus_copies_removed(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """You count equal rows only once. What does the task say about the chance of each copy?"""
+    """Your chances are what comes out if equal rows count only once. What does the task say about the chance of each
+    copy?
+    """
     return seeded(np.unique(X, axis=0), k, rng, lambda squared: squared.min(axis=1))
+
+
+@mistake("kmeans_plus_plus", "order-of-x")
+def plus_plus_in_the_order_of_x(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Your rows always come in the order that they have in X. Which order does the task ask for?"""
+    drawn = seeded(X, k, rng, lambda squared: squared.min(axis=1))
+    return X[np.sort(squared_distances(drawn, X).argmin(axis=1))]
+
+
+@mistake("kmeans_plus_plus", "manhattan")
+def plus_plus_by_manhattan(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Your chances follow the squared Manhattan distance. Do you square each difference, or their sum?"""
+    chosen = [int(rng.integers(len(X)))]
+    while len(chosen) < k:
+        weights = np.abs(X[:, None] - X[chosen]).sum(axis=2).min(axis=1) ** 2
+        chosen.append(int(rng.choice(len(X), p=weights / weights.sum())))
+    return X[chosen]
+
+
+@mistake("kmeans_plus_plus", "near-rows-preferred")
+def plus_plus_by_inverse(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Near rows come more often than far ones in your results. Should a larger D give a larger or a smaller chance?"""
+
+    def inverse(squared: np.ndarray) -> np.ndarray:
+        nearest = squared.min(axis=1)
+        return 1 / np.where(nearest > 0, nearest, np.inf)
+
+    return seeded(X, k, rng, inverse)
+
+
+@mistake("kmeans_plus_plus", "origin-counts")
+def plus_plus_with_unfilled_rows(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Your chances are what comes out if the origin counts as a centroid. Do you measure to rows not yet filled?"""
+    return seeded(X, k, rng, lambda squared: np.minimum(squared.min(axis=1), (X**2).sum(axis=1)))
+
+
+@mistake("kmeans_plus_plus", "large-guard")
+def plus_plus_with_large_guard(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """For points that are very close, your result often holds a row twice. Do you add more than 1e-8 to the weights?"""
+    return seeded(X, k, rng, lambda squared: squared.min(axis=1) + 1e-6)
 
 
 # Last, because its distribution is the right one.
@@ -480,13 +541,13 @@ def restarts_first(X: np.ndarray, starts: list[np.ndarray]) -> Run:
 
 @mistake("best_of_restarts", "greatest-inertia")
 def restarts_worst(X: np.ndarray, starts: list[np.ndarray]) -> Run:
-    """You keep the run with the greatest inertia. Do tight clusters have a large or a small inertia?"""
+    """Your result is the run with the greatest inertia. Do tight clusters have a large or a small inertia?"""
     return max((kmeans(X, start) for start in starts), key=lambda run: inertia(X, *run))
 
 
 @mistake("best_of_restarts", "inertia-of-the-start")
 def restarts_by_start(X: np.ndarray, starts: list[np.ndarray]) -> Run:
-    """You judge each run by the centroids it started with. Which centroids show how well it ended?"""
+    """Your result is the run that looks best with its first centroids. Which centroids show how well it ended?"""
     return kmeans(X, min(starts, key=lambda start: inertia(X, assign_clusters(X, start), start)))
 
 
@@ -517,14 +578,14 @@ def restarts_returns_start(X: np.ndarray, starts: list[np.ndarray]) -> Run:
 
 @mistake("best_of_restarts", "sum-of-distances")
 def best_of_restarts_sum_of_distances(X: np.ndarray, starts: list[np.ndarray]) -> Run:
-    """You compare the runs by their sums of plain distances. What does inertia add up?"""
+    """Your result is the run with the least sum of plain distances. What does inertia add up?"""
     runs = [kmeans(X, start) for start in starts]
     return min(runs, key=lambda run: np.linalg.norm(X - run[1][run[0]], axis=1).sum())
 
 
 @mistake("best_of_restarts", "stops-at-a-worse-run")
 def best_of_restarts_stops_at_a_worse_run(X: np.ndarray, starts: list[np.ndarray]) -> Run:
-    """You stop at the first run that is no better. Could a later start still win?"""
+    """Your result is the last run before the first one that is no better. Could a later start still win?"""
     best = kmeans(X, starts[0])
     for start in starts[1:]:
         run = kmeans(X, start)
@@ -532,3 +593,57 @@ def best_of_restarts_stops_at_a_worse_run(X: np.ndarray, starts: list[np.ndarray
             break
         best = run
     return best
+
+
+@mistake("assign_clusters", "imprecise")
+def assign_clusters_in_float32(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Your labels are what X gives with fewer digits. Do you round, or calculate in float32?"""
+    return squared_distances(X.astype(np.float32), centroids).argmin(axis=1)
+
+
+@mistake("update_centroids", "imprecise")
+def update_centroids_rounded(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return filled(centroids.astype(float), X, labels, np.mean).round(6)
+
+
+@mistake("update_centroids", "imprecise")
+def update_centroids_in_float32(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return filled(centroids.astype(float), X.astype(np.float32), labels, np.mean)
+
+
+@mistake("inertia", "imprecise")
+def inertia_rounded(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return round(float(((X - centroids[labels]) ** 2).sum()), 6)
+
+
+@mistake("inertia", "imprecise")
+def inertia_in_float32(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
+    return float(((X.astype(np.float32) - centroids[labels]) ** 2).sum())
+
+
+def rounded(run: Run) -> Run:
+    return run[0], run[1].round(6)
+
+
+@mistake("kmeans", "imprecise")
+def kmeans_rounded(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return rounded(lloyd(X, centroids, max_iter))
+
+
+@mistake("kmeans", "imprecise")
+def kmeans_in_float32(X: np.ndarray, centroids: np.ndarray, max_iter: int = 100) -> Run:
+    return lloyd(X.astype(np.float32), centroids, max_iter)
+
+
+@mistake("best_of_restarts", "imprecise")
+def best_of_restarts_rounded(X: np.ndarray, starts: list[np.ndarray]) -> Run:
+    """Your result is close, but has too few correct digits. Do you round, or calculate in float32?"""
+    return rounded(min((kmeans(X, start) for start in starts), key=lambda run: inertia(X, *run)))
+
+
+@mistake("best_of_restarts", "imprecise")
+def best_of_restarts_in_float32(X: np.ndarray, starts: list[np.ndarray]) -> Run:
+    return min((kmeans(X.astype(np.float32), start) for start in starts), key=lambda run: inertia(X, *run))

@@ -10,6 +10,7 @@ import numpy as np
 from generators import points, whole_points
 from rules import same_clustering
 
+from autograder.checks.functions import CallFailed
 from autograder.selfcheck.compare import as_array, as_integers, assert_close, assert_equal, assert_frequencies
 
 # Room for a guard of 1e-8 in each row.
@@ -69,6 +70,11 @@ def chain(n):
     return X, X[:2]
 
 
+def cancelling(rng):
+    """Three rows far from the origin, whose mean is tiny and has endless decimals. Lost digits show in it."""
+    return np.array([[9000.01], [-3000.02], [-5999.98]]) + rng.integers(0, 4) / 1000
+
+
 def labels_of(rng, sizes):
     return rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
 
@@ -112,7 +118,7 @@ def test_init_centroids_are_different_rows(student, reference, rng):
 def test_init_centroids_gives_each_row_its_chance(student, reference, rng):
     """Every row has the same chance
 
-    Can your function choose the first row? The last one? Does it give a new draw on each call?
+    The first and the last row have their chance too, and each call makes a new draw.
     """
     X = whole_points(rng, 3) / 2
     rows = drawn_rows(student.init_centroids.repeat(64, X, 1, rng), X, 1)
@@ -198,7 +204,7 @@ def test_assign_clusters_at_any_scale(student, reference, rng):
     """
     X, centroids = moved(rng, [[0, 1], [5, 6], [9, -1], [6, 4], [-1, -2]], [[1, 0], [4, 4], [8, 1]], whole=True)
     # Close calls, which rounding turns into ties but a tolerance of 1e-8 does not.
-    assert_nearest(student, reference, np.array([[0.009998], [0.010002]]), np.array([[0.0], [0.02]]))
+    assert_nearest(student, reference, np.array([[1000.009998], [1000.010002]]), np.array([[1000], [1000.02]]))
     assert_nearest(student, reference, X * 1e10, centroids * 1e10)
     assert_nearest(student, reference, X + 1e4, centroids + 1e4)
 
@@ -227,6 +233,7 @@ def test_update_centroids_in_other_shapes(student, reference, rng):
     assert_updates(student, reference, points(rng, 3, 5), np.zeros(3, dtype=int), points(rng, 1, 5))
     X = whole_points(rng, 4, 1)[[0, 0, 1, 2, 3]] / 997
     assert_updates(student, reference, X, np.array([0, 0, 0, 1, 1]), points(rng, 2, 1))
+    assert_updates(student, reference, cancelling(rng), np.zeros(3, dtype=int), points(rng, 1, 1))
 
 
 def test_update_centroids_with_empty_clusters(student, reference, rng):
@@ -241,7 +248,7 @@ def test_update_centroids_with_empty_clusters(student, reference, rng):
 def test_update_centroids_of_whole_numbers(student, reference, rng):
     """Means of whole numbers keep their decimals
 
-    An integer array cuts off the decimals of whatever you store in it. Which type does your result have?
+    An integer array cuts off the decimals of whatever you store in it. The inputs in this check include integer arrays.
     """
     X = np.array([[0, 0], [7, 2], [1, 3], [8, 6], [10, 3]]) + rng.integers(-9, 4, 2)
     labels, centroids = np.array([0, 1, 0, 1, 1]), whole_points(rng, 3)
@@ -299,6 +306,7 @@ def test_inertia_of_whole_and_tiny_numbers(student, reference, rng):
     assert_inertia(student, reference, X, labels, whole_points(rng, 2))
     gaps = np.array([[5, -5], [0, 7], [-1, 0], [3, 4], [-4, -9]])
     assert_inertia(student, reference, (X[labels] + gaps) / 1e4, labels, X[:2] / 1e4)
+    assert_inertia(student, reference, X[labels] + gaps / 7 + 5000, labels, X[:2] + 5000)
     assert_close(student.inertia(X, np.arange(5), X), 0.0, atol=GUARD)
 
 
@@ -350,7 +358,7 @@ def test_kmeans_with_empty_clusters(student, reference, rng):
 def test_kmeans_respects_max_iter(student, reference, rng):
     """At most max_iter updates are made
 
-    Count your updates: max_iter=1 means exactly one. Return the centroids after the last update.
+    max_iter=1 means exactly one update, and max_iter may be above 100. Return the centroids after the last update.
     """
     # Not mirrored, so that every move is upwards.
     shift = rng.integers(-9, 10)
@@ -358,7 +366,9 @@ def test_kmeans_respects_max_iter(student, reference, rng):
     for updates in (1, 3):
         assert_stops_after(student, reference, X, start, updates, updates)
     # The default limit shows only in a run of more than 100 rounds.
-    assert_stops_after(student, reference, *moved(rng, *chain(104)), 100)
+    X, start = moved(rng, *chain(104))
+    assert_stops_after(student, reference, X, start, 100)
+    assert_stops_after(student, reference, X, start, 102, 102)
 
 
 def test_kmeans_does_not_stop_early(student, reference, rng):
@@ -374,6 +384,7 @@ def test_kmeans_does_not_stop_early(student, reference, rng):
     # Two mirrored runs along the second feature, whose moves add up to zero.
     X, start = (np.vstack([rows + 60, -rows - 60]) * [0, 1] for rows in (X, start))
     assert_runs(student, reference, *moved(rng, X, start))
+    assert_runs(student, reference, cancelling(rng), np.array([[5.0]]))
 
 
 def twins_and_a_loner(copies, near, far):
@@ -395,10 +406,22 @@ def assert_loner_comes(rows, X, copies):
     assert_frequencies(outcomes, dict(zip(names, [first, second, 1 - first - second], strict=True)))
 
 
+def assert_guard_is_tiny(student, rng):
+    """Of two rows 0.001 apart, one comes twice in 1% of draws with the allowed guard of 1e-8, and in 33% with 1e-6."""
+    X = np.array([[0.0], [0.001]]) + rng.integers(1, 9)
+    try:
+        results = student.kmeans_plus_plus.repeat(64, X, 2, rng)
+    except CallFailed:
+        # An allowed guard in the total leaves these chances short of 1, and NumPy then refuses to draw.
+        return
+    twice = sum(np.ptp(as_array(result, (2, 1))) == 0 for result in results)
+    assert twice <= 8, f"For two rows that are 0.001 apart, {twice} of 64 results hold the same row twice."
+
+
 def test_kmeans_plus_plus_spreads_out(student, reference, rng):
     """Each draw looks at the nearest of all chosen centroids
 
-    A row that equals any chosen centroid has D = 0, so it can never be drawn. Do you remember all earlier draws?
+    A row that equals any chosen centroid has D = 0, so it can never be drawn. That holds for all earlier draws.
     """
     X = whole_points(rng, 5, 6) / 2
     drawn_rows(student.kmeans_plus_plus.repeat(3, X, 5, rng), X, 5)
@@ -410,6 +433,7 @@ def test_kmeans_plus_plus_spreads_out(student, reference, rng):
     rows = drawn_rows(student.kmeans_plus_plus.repeat(6, X, 5, rng), X, 5)
     twice = sum(len({row // 2 for row in draw}) < 5 for draw in rows)
     assert twice <= 1, "Rows right beside a chosen centroid were drawn, while rows far from all of them were left."
+    assert_guard_is_tiny(student, rng)
 
 
 def test_kmeans_plus_plus_first_draw(student, reference, rng):
@@ -501,3 +525,4 @@ def test_best_of_restarts_at_any_scale(student, reference, rng):
     X, best, second, worst = moved(rng, *CONTEST, whole=True)
     assert_keeps_best(student, reference, X / 1000, [second / 1000, best / 1000, second / 1000])
     assert_keeps_best(student, reference, X * 1e6, [worst * 1e6, best * 1e6])
+    assert_keeps_best(student, reference, cancelling(rng), [np.array([[5.0]])])

@@ -134,7 +134,7 @@ def test_no_round_of_a_hidden_run_has_a_tie_or_a_tiny_move(X, start):
 
 def test_the_long_chain_outlasts_the_default_limit():
     X, start = checks.chain(104)
-    assert [(reference.kmeans(X, start, limit)[0] == 0).sum() for limit in (99, 100, 101)] == [100, 101, 102]
+    assert [(reference.kmeans(X, start, limit)[0] == 0).sum() for limit in (99, 100, 101, 102)] == [100, 101, 102, 103]
 
 
 def test_the_hard_cases_defeat_k_means_although_they_are_standardised():
