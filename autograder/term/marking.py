@@ -175,7 +175,8 @@ def _check(mark: Mark, line: Line, rubrics: Rubrics) -> None:
     name = line.part.name
     if line.dropped:
         raise Conflict(f"{name} has been dropped, and counts for nobody.")
-    if mark.points is not None and not 0 <= mark.points <= line.points:
+    # nbgrader accepts more than the maximum, and such a mark may stay.
+    if mark.points is not None and mark.points != line.manual and not 0 <= mark.points <= line.points:
         raise UserError(f"{name} takes 0 to {line.points:g} points, not {mark.points:g}.")
     if mark.extra is not None and not math.isfinite(mark.extra):
         raise UserError(f"The extra credit on {name} must be a number.")

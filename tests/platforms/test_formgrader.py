@@ -2,7 +2,7 @@
 
 import json
 import urllib.error
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import psutil
 import pytest
@@ -111,12 +111,51 @@ def test_the_exchange_buttons_follow_no_link(lab, room):
     assert not list((room.root / "submitted" / "linker").rglob("*.ipynb"))
 
 
+def test_a_refused_release_shows_as_a_failure(lab, room):
+    press(lab, f"assignment/{NAME}/release")
+    outbound = room.course.exchange / room.course.id / "outbound"
+    leak = room.course.source / NAME / "my_notes.py"
+    leak.write_text((room.course.solutions / NAME / "reference.py").read_text())
+    try:
+        reply = lab.request(f"/formgrader/api/assignment/{NAME}/release", "POST")
+    finally:
+        leak.unlink()
+    assert not reply["success"] and leak.name in reply["log"] + reply.get("error", "")
+    assert list(outbound.rglob("*.ipynb")) and not list(outbound.rglob(leak.name))
+
+
+def test_moving_the_deadline_leaves_extensions_where_they_were(lab, room):
+    def move(day):
+        body = {"duedate_notimezone": f"2031-03-{day} 12:00:00", "duedate_timezone": "UTC"}
+        lab.request(f"/formgrader/api/assignment/{NAME}", "PUT", body=body)
+
+    def deadlines():
+        with Gradebook(room.course) as gradebook:
+            everyone = gradebook.standings(NAME).everyone
+        return everyone["right"].due.day, everyone["wrong"].due.day
+
+    move(10)
+    room.clusterlab("extend", NAME, "right", "2031-03-20 12:00 UTC")
+    assert deadlines() == (20, 10)
+    move(15)
+    assert deadlines() == (20, 15)
+    move(12)
+    assert deadlines() == (20, 12)
+
+
+def test_manual_grading_leads_to_the_desk(lab, browser):
+    page = lab.page(browser)
+    marking = f"/desk/assignments/{NAME}/marking"
+    for address, target in {"": "/desk", f"/{NAME}": marking, f"/{NAME}/{NAME}": marking}.items():
+        assert page.goto(f"{lab.url}/formgrader/gradebook{address}").ok
+        assert urlsplit(page.url).path == target
+
+
 def test_students_text_stays_text(lab, browser):
     page = lab.page(browser)
     ids = {each["student"]: each["id"] for each in lab.request(f"/formgrader/api/submitted_notebooks/{NAME}/{NAME}")}
     places = {
         f"manage_submissions/{NAME}": ["folder", "first", "last"],
-        f"gradebook/{NAME}/{NAME}": ["folder", "first", "last"],
         "manage_students": ["folder", "first", "last", "email"],
         f"manage_students/{quote(FOLDER)}": ["folder"],
         f"manage_students/{quote(FOLDER)}/{NAME}": ["folder"],

@@ -3,7 +3,6 @@
 import csv
 import getpass
 import json
-import re
 
 import pytest
 from support import lost
@@ -95,20 +94,15 @@ def test_release_to_export(new_classroom, running_lab, browser, tmp_path):
         formgrader.get_by_text("released", exact=True).wait_for()
         page.screenshot(path=tmp_path / "formgrader.png")
         formgrader.get_by_role("link", name="Manual Grading").click()
-        for listing in ("Assignment ID", "Notebook ID"):
-            formgrader.get_by_text(listing).wait_for()
-            formgrader.locator("#main-table").get_by_role("link", name=NAME).click()
-        formgrader.locator("tr", has_text=STUDENT).get_by_role("link", name=re.compile("Submission #")).click()
+        formgrader.get_by_role("link", name="Mark answers").click()
         for question in mine["written"]:
-            # Formgrader changes each field once it has loaded its value.
-            fields = {f"input#{question}.needs_manual_grade": "1.5", f"#{question}-comment[placeholder]": COMMENT}
-            for field, text in fields.items():
-                box = formgrader.locator(field).element_handle()
-                with page.expect_response(lambda response: is_save(response) and "/formgrader/" in response.url):
-                    box.fill(text)
-                    box.press("Tab")
+            formgrader.get_by_role("navigation", name="Question").get_by_role("link", name=question).click()
+            formgrader.locator(f'#desk[data-question="{question}"] #points').fill("0.5")
+            formgrader.locator("#comment").fill(COMMENT)
+            formgrader.get_by_role("button", name="Next").click()
+            formgrader.get_by_text(f"All answers to {question} are marked").wait_for()
         page.screenshot(path=tmp_path / "marking.png")
-        total = mine["score"] + 1.5 * len(mine["written"])
+        total = mine["score"] + 0.5 * len(mine["written"])
         room.clusterlab("feedback", NAME)
 
         # The student again
