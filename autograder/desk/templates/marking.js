@@ -9,7 +9,8 @@ let lead = "";
 let names = false;
 let chain = Promise.resolve();
 let unfinished = 0;
-let commentTimer = null;
+let isSaving = false;
+let typingTimer = null;
 
 const post = (action, body, options) =>
   request(desk.dataset[action], {
@@ -26,15 +27,15 @@ function trouble(text) {
   Object.assign(byId("trouble"), { textContent: text, hidden: !text });
 }
 
-async function insist(action, body, failure) {
+async function insist(action, body, failure, meanwhile = failure) {
   for (let failed = false; ; failed = true) {
     try {
       const reply = await post(action, body);
       if (failed) trouble("");
       return reply;
     } catch (error) {
-      if (error.status >= 400 && error.status < 500) throw error;
-      trouble(`${failure} ${error.message} Keep this tab open: it tries again by itself.`);
+      if (error.status >= 400 && error.status < 500) throw new Error(`${failure} ${error.message}`);
+      trouble(`${meanwhile} ${error.message} Keep this tab open: it tries again by itself.`);
       await pause(1500);
     }
   }
@@ -60,12 +61,12 @@ function enqueue(step) {
 async function recover(error) {
   const typed = lead ? byId("comment").value.trim() : "";
   const lost = typed && typed !== marks[lead].comment ? `\nYour comment was: ${typed}` : "";
-  clearTimeout(commentTimer);
-  commentTimer = null;
+  clearTimeout(typingTimer);
+  typingTimer = null;
   desk.ariaBusy = "true";
-  await show(lead, "stay").catch(() => {});
+  const outcome = await show(lead, "stay").then(() => "You now see what is on record.", () => "Reload the page.");
   refusals += 1;
-  trouble(`Not saved. ${error.message} You now see what is on record.${lost}`);
+  trouble(`${error.message} ${outcome}${lost}`);
 }
 
 async function show(answer, move) {
@@ -118,27 +119,28 @@ function entered() {
 }
 
 async function record(entries) {
-  const reply = await insist("save", entries, "Not saved yet.");
+  isSaving = true;
+  const reply = await insist("save", entries, "Not saved.", "Not saved yet.").finally(() => (isSaving = false));
   Object.assign(marks, reply.marks);
   showCount(reply);
   return reply.undo;
 }
 
-function save(answers, markFor, isComment = false) {
+function save(answers, markFor, isTyped = false) {
   byId("saved").textContent = "Saving…";
   const from = lead;
   enqueue(async () => {
     const part = desk.dataset.part;
     const undo = await record(answers.map((id) => ({ part, answer: id, seen: marks[id].version, mark: markFor(id) })));
-    remember({ lead: from, undo, isComment });
-    if (unfinished === 1 || isMoving()) showScores();
+    remember({ lead: from, undo, isTyped });
+    if (!typingTimer && (unfinished === 1 || isMoving())) showScores();
   });
 }
 
-// A comment is saved while it is typed, and undone as a whole.
+// Typing is saved as it goes, and undone as a whole.
 function remember(step) {
   const last = undoSteps.at(-1);
-  const continues = step.isComment && last?.isComment && last.lead === step.lead;
+  const continues = step.isTyped && last?.isTyped && last.lead === step.lead;
   if (continues && last.undo.length === step.undo.length) {
     last.undo.forEach((entry, position) => (entry.seen = step.undo[position].seen));
   } else if (step.undo.length) {
@@ -146,21 +148,24 @@ function remember(step) {
   }
 }
 
-function saveMark(isComment = false) {
-  clearTimeout(commentTimer);
-  commentTimer = null;
-  if (!byId("points").reportValidity()) return;
+function saveMark(isTyped = false) {
+  clearTimeout(typingTimer);
+  typingTimer = null;
+  if (!byId("points").reportValidity()) {
+    byId("saved").textContent = "Not saved";
+    return;
+  }
   const mark = entered();
-  save([lead, ...boxes("with").filter((box) => box.checked).flatMap(idsOf)], () => mark, isComment);
+  save([lead, ...boxes("with").filter((box) => box.checked).flatMap(idsOf)], () => mark, isTyped);
 }
 
-function saveComment() {
-  if (commentTimer) saveMark(true);
+function saveTyped() {
+  if (typingTimer) saveMark(true);
 }
 
 // An answer that joins gets the mark, and one that leaves gets its own back.
 function join(changed) {
-  saveComment();
+  saveTyped();
   if (!byId("points").reportValidity()) return;
   const mark = entered();
   const own = opened;
@@ -171,9 +176,8 @@ function join(changed) {
 
 function travel(step) {
   if (lead) {
-    byId("points").blur();
     if (!byId("points").reportValidity()) return;
-    saveComment();
+    saveTyped();
     byId("mark").inert = true;
   }
   desk.ariaBusy = "true";
@@ -218,17 +222,17 @@ const actions = {
 
 desk.addEventListener("change", ({ target }) => {
   if (target.name === "with") return join([target]);
-  if (target.id === "comment") return saveComment();
-  if (target.type === "checkbox") byId("points").value = "";
+  if (target.type !== "checkbox") return saveTyped();
+  byId("points").value = "";
   if (target.id === "nothing") for (const box of boxes("tick")) box.checked = false;
   else byId("nothing").checked = false;
   saveMark();
 });
 
 desk.addEventListener("input", ({ target }) => {
-  if (target.id !== "comment") return;
-  clearTimeout(commentTimer);
-  commentTimer = setTimeout(saveComment, 400);
+  if (target.type === "checkbox") return;
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(saveTyped, 400);
   byId("saved").textContent = "Saving…";
 });
 
@@ -257,7 +261,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (unfinished || commentTimer) event.preventDefault();
+  if (isSaving || typingTimer) event.preventDefault();
 });
 addEventListener("pagehide", () => post("hold", { seat, answers: [] }, { keepalive: true }).catch(() => {}));
 setInterval(() => post("hold", { seat, answers: Object.keys(opened) }).catch(() => {}), 30_000);
