@@ -132,7 +132,7 @@ def neighbours_example() -> None:
     X = np.array([[6, 5], [2, 4], [6, 2], [1, 2], [4, 1]])
     (ax,) = _panels(1)
     for i in (3, 1, 4):
-        ax.plot([2, X[i, 0]], [2, X[i, 1]], c=ORANGE)
+        ax.plot(np.array([2, X[i, 0]]), np.array([2, X[i, 1]]), c=ORANGE)
     ax.scatter(X[:, 0], X[:, 1], c=BLUE, s=60, zorder=3)
     for i, row in enumerate(X):
         _label(ax, f"row {i}", row)
@@ -172,7 +172,7 @@ def in_another_unit(measure: Callable, penguins: pd.DataFrame, unit_in_grams: in
     X = penguins[["bill_length_mm", "body_mass_g"]].to_numpy() / [1, unit_in_grams]
     nearest = np.argsort(measure(X[[query]], X)[0])[1:11]
     _, ax = plt.subplots(figsize=(6.4, 4.6))
-    ax.scatter(*X.T, c="0.7", s=14)
-    ax.scatter(*X[nearest].T, s=90, facecolors="none", edgecolors=ORANGE, linewidths=1.5)
-    ax.scatter(*X[query], c="black", marker="*", s=160)
+    ax.scatter(X[:, 0], X[:, 1], c="0.7", s=14)
+    ax.scatter(X[nearest, 0], X[nearest, 1], s=90, facecolors="none", edgecolors=ORANGE, linewidths=1.5)
+    ax.scatter(X[query, 0], X[query, 1], c="black", marker="*", s=160)
     ax.set(title=f"One unit of mass is {unit_in_grams} g", xlabel="bill length (mm)", ylabel="body mass (units)")

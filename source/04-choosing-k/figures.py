@@ -116,7 +116,7 @@ def davies_bouldin_idea() -> None:
         X = np.vstack([centre + spread * unit for centre, spread in zip(centres, spreads, strict=True)])
         _scatter(ax, X, np.repeat([0, 1], 12), title)
         for (x, y), spread, colour in zip(centres, spreads, (BLUE, ORANGE), strict=True):
-            ax.add_patch(Circle((x, y), spread, color=colour, alpha=0.15))
+            ax.add_patch(Circle((float(x), float(y)), spread, color=colour, alpha=0.15))
             ax.plot([x, x], [y, y + spread], color=colour)
             ax.text(x, 1.4 * spread + 0.25, f"spread S = {spread}", ha="center")
         ax.plot(*centres.T, "X-", color="black")
