@@ -1,15 +1,16 @@
 """Simulates classes with disguised copies, and prints precision and recall beside copydetect's.
 
-python benchmarks/copies.py [--tuning] [--students 100] [--seed 1] [ASSIGNMENT...]
+python benchmarks/copies.py                      the held-out classes
+python benchmarks/copies.py [--students 100] [--seed 1] ASSIGNMENT...      new classes, of the kind tuned on
 """
 
 import ast
+import gzip
 import io
 import itertools
 import json
 import random
 import re
-import tempfile
 import time
 import tomllib
 from collections import Counter, defaultdict
@@ -18,18 +19,18 @@ from pathlib import Path
 
 import click
 import copydetect
+import nbformat
 
-from autograder.authoring.current import ensure_built
-from autograder.authoring.new_course import make_course
 from autograder.intake.hand_in import HandIn
-from autograder.model.course import Course
-from autograder.model.master import Master
+from autograder.model.master import Master, MasterCell, MasterNotebook
 from autograder.model.settings import Limits
 from autograder.similar.pairs import possible_copies
 
 type Answers = dict[str, str]
 type Pairs = set[tuple[str, ...]]
 
+ROOT = Path(__file__).parents[1]
+HELD_OUT = ROOT / "benchmarks" / "held-out-copies"
 SHARE_OF_COPIERS = 0.1
 NAMES = "res out val tmp acc cur item data vec arr num total idx left right best work part row col".split()  # noqa: SIM905
 STOCK_COMMENTS = ["compute the result", "loop over all points", "see the formula above", "return the result"]
@@ -112,14 +113,44 @@ def with_other_loops(code: str, rng: random.Random) -> str:
     return re.sub(r"\brange\(([\w.\[\]]+)\)", r"range(0, \1)", code)
 
 
-TUNING_DISGUISES = [with_dead_code, with_named_result, with_turned_operators]
-OTHER_DISGUISES = [with_numpy_functions, with_helper, with_other_loops]
+DISGUISES = [
+    with_dead_code,
+    with_named_result,
+    with_turned_operators,
+    with_numpy_functions,
+    with_helper,
+    with_other_loops,
+]
+
+
+def released_master(assignment: str) -> Master:
+    """Comparing needs no hidden test, so nothing is built."""
+    notebook = nbformat.read(ROOT / "release" / assignment / f"{assignment}.ipynb", as_version=4)
+    cells = [MasterCell(cell.id, cell.cell_type, cell.source, cell.source, cell.metadata) for cell in notebook.cells]
+    return Master(assignment, "", [MasterNotebook(assignment, {}, cells)])
+
+
+def held_out_classes() -> dict[str, tuple[dict[str, Answers], Pairs]]:
+    """Simulated once and kept, because the simulation follows the lessons' words. A model disguised the copies."""
+    classes = json.loads(gzip.decompress((HELD_OUT / "classes.json.gz").read_bytes()))
+    for copier in tomllib.loads((HELD_OUT / "disguised.toml").read_text(encoding="utf-8"))["copier"]:
+        assignment, student = copier["id"].split("/")
+        classes[assignment]["own_work"][student] |= copier["cells"]
+    return {name: (each["own_work"], true_pairs(each["sources"])) for name, each in classes.items()}
+
+
+def true_pairs(source_of: dict[str, str]) -> Pairs:
+    """Two who copy from the same student are a pair too."""
+    rings = {source: [source] for source in source_of.values()}
+    for copier, source in source_of.items():
+        rings[source].append(copier)
+    return {pair for ring in rings.values() for pair in itertools.combinations(sorted(ring), 2)}
 
 
 class Simulation:
     """Honest students draw from one small pool of model-written answers, so many of their answers coincide."""
 
-    def __init__(self, course: Course, master: Master, rng: random.Random) -> None:
+    def __init__(self, master: Master, rng: random.Random) -> None:
         self.rng = rng
         self.cells = master.notebooks[0].cells
         self.pool: dict[str, list[str]] = defaultdict(list)
@@ -130,7 +161,7 @@ class Simulation:
         for answers in self.pool.values():
             rng.shuffle(answers)
         self.questions = [cell.grade_id for cell in self.cells if cell.role == "written"]
-        guide = (course.solutions / master.name / "marking.md").read_text(encoding="utf-8")
+        guide = (ROOT / "solutions" / master.name / "marking.md").read_text(encoding="utf-8")
         lesson = " ".join(cell.released for cell in self.cells if cell.role == "text")
         self.words = re.findall(r"[a-z]+", f"{guide} {lesson}".lower())
         self.guide_words = re.findall(r"[a-z]+", guide.lower())
@@ -159,10 +190,10 @@ class Simulation:
             answers[name] = f"{stock_phrase} {self._sentence(rng.randint(5, 30))}."
         return {name: text for name, text in answers.items() if rng.random() > 0.07}
 
-    def copy(self, source: Answers, tuning: bool) -> Answers:
+    def copy(self, source: Answers) -> Answers:
         """Half of the copiers write their own sentences. A third also write some of their own code."""
         rng, answers = self.rng, self.honest()
-        disguises = [*rng.sample(TUNING_DISGUISES if tuning else OTHER_DISGUISES, 2), renamed, reformatted]
+        disguises = [*rng.sample(DISGUISES, 2), renamed, reformatted]
         share_of_code = rng.choice([1, 1, 0.7])
         copies_sentences = rng.random() < 0.5
         for name, text in source.items():
@@ -175,15 +206,12 @@ class Simulation:
                 answers[name] = " ".join(words)
         return answers
 
-    def whole_class(self, size: int, copiers: int, tuning: bool) -> tuple[dict[str, Answers], Pairs]:
-        """Each student's answers, and the true pairs. Two who copy from the same student are a pair too."""
+    def whole_class(self, size: int, copiers: int) -> tuple[dict[str, Answers], Pairs]:
+        """Each student's answers, and the true pairs."""
         work = {f"honest-{number}": self.honest() for number in range(size - copiers)}
-        rings = {student: [student] for student in work}
-        for number in range(copiers):
-            source = self.rng.choice(list(rings))
-            work[f"copier-{number}"] = self.copy(work[source], tuning)
-            rings[source].append(f"copier-{number}")
-        return work, {pair for ring in rings.values() for pair in itertools.combinations(sorted(ring), 2)}
+        source_of = {f"copier-{number}": self.rng.choice(list(work)) for number in range(copiers)}
+        work |= {copier: self.copy(work[source]) for copier, source in source_of.items()}
+        return work, true_pairs(source_of)
 
     def hand_in(self, student: str, answers: Answers) -> HandIn:
         cells = [
@@ -230,41 +258,38 @@ def _best_cut(scores: dict[tuple[str, ...], float], truth: Pairs) -> Pairs:
 @click.argument("assignments", nargs=-1)
 @click.option("--students", default=100, show_default=True)
 @click.option("--seed", default=2, show_default=True)
-@click.option("--tuning", is_flag=True, help="Use only the disguises that the weights were chosen on.")
 @click.option("--baseline/--no-baseline", default=True, help="Run copydetect, which is slow on a large class.")
-@click.option("--course", "folder", type=click.Path(exists=True, path_type=Path), help="A course made by `init`.")
-def main(assignments: tuple[str], students: int, seed: int, tuning: bool, baseline: bool, folder: Path | None) -> None:
+def main(assignments: tuple[str], students: int, seed: int, baseline: bool) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    with tempfile.TemporaryDirectory() as scratch:
-        course = Course(folder) if folder else make_course(Path(scratch, "course"))
-        for assignment in assignments or course.assignments():
-            master = ensure_built(course, assignment)
-            simulation = Simulation(course, master, random.Random(f"{assignment} {seed}"))
-            work, truth = simulation.whole_class(students, round(SHARE_OF_COPIERS * students), tuning)
-            code_alone = {
-                student: {k: v for k, v in each.items() if k in simulation.pool} for student, each in work.items()
-            }
-            classes = {
-                "clusterlab": work,
-                "clusterlab, code alone": code_alone,
-                "honest": simulation.whole_class(students, 0, tuning)[0],
-            }
-            found: dict[str, Pairs] = {}
-            seconds = {}
-            for name, each in classes.items():
-                hand_ins = list(itertools.starmap(simulation.hand_in, each.items()))
-                start = time.process_time()
-                found[name] = {pair.students for pair in possible_copies(hand_ins, master, [], Limits())}
-                seconds[name] = time.process_time() - start
-            click.echo(
-                f"{assignment}: {seconds['clusterlab']:.1f} CPU s; {len(found.pop('honest'))} pairs if all are honest"
-            )
-            if baseline:
-                scores = simulation.copydetect_scores(work)
-                found["copydetect, default threshold"] = {pair for pair, score in scores.items() if score > 0.33}
-                found["copydetect, best threshold"] = _best_cut(scores, truth)
-            for name, pairs in found.items():
-                counts[name].update(found=len(pairs), right=len(pairs & truth), true=len(truth))
+    held_out = {} if assignments else held_out_classes()
+    for assignment in assignments or held_out:
+        master = released_master(assignment)
+        simulation = Simulation(master, random.Random(f"{assignment} {seed}"))
+        work, truth = held_out.get(assignment) or simulation.whole_class(students, round(SHARE_OF_COPIERS * students))
+        code_alone = {
+            student: {k: v for k, v in each.items() if k in simulation.pool} for student, each in work.items()
+        }
+        classes = {
+            "clusterlab": work,
+            "clusterlab, code alone": code_alone,
+            "honest": simulation.whole_class(len(work), 0)[0],
+        }
+        found: dict[str, Pairs] = {}
+        seconds = {}
+        for name, each in classes.items():
+            hand_ins = list(itertools.starmap(simulation.hand_in, each.items()))
+            start = time.process_time()
+            found[name] = {pair.students for pair in possible_copies(hand_ins, master, [], Limits())}
+            seconds[name] = time.process_time() - start
+        click.echo(
+            f"{assignment}: {seconds['clusterlab']:.1f} CPU s; {len(found.pop('honest'))} pairs if all are honest"
+        )
+        if baseline:
+            scores = simulation.copydetect_scores(work)
+            found["copydetect, default threshold"] = {pair for pair, score in scores.items() if score > 0.33}
+            found["copydetect, best threshold"] = _best_cut(scores, truth)
+        for name, pairs in found.items():
+            counts[name].update(found=len(pairs), right=len(pairs & truth), true=len(truth))
     for name, count in counts.items():
         precision, recall = count["right"] / max(count["found"], 1), count["right"] / count["true"]
         click.echo(f"{name}: precision {precision:.1%}, recall {recall:.1%}", nl=False)

@@ -1,6 +1,7 @@
 """Undoes an editor's "merge cells" and "split cell"."""
 
 import ast
+import functools
 import re
 import textwrap
 import warnings
@@ -91,14 +92,20 @@ class _Joiner:
 
     def _tree(self, source: str) -> ast.Module | None:
         self._room -= len(source) + 100
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(textwrap.dedent(_MAGIC.sub("", source)))
-                # Only the compiler objects to a `return` outside a function.
-                compile(tree, "", "exec")
-        except SyntaxError, ValueError, RecursionError, MemoryError:
-            return None
-        return tree
+        return _compiled_tree(source)
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled_tree(source: str) -> ast.Module | None:
+    """Cached, because the teacher's cells are the same in every hand-in."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(textwrap.dedent(_MAGIC.sub("", source)))
+            # Only the compiler objects to a `return` outside a function.
+            compile(tree, "", "exec")
+    except SyntaxError, ValueError, RecursionError, MemoryError:
+        return None
+    return tree
 
 
 def _glues(text: str, rest: str, mid_line: bool) -> list[str]:

@@ -12,13 +12,13 @@ from autograder.model.master import Master
 from autograder.model.settings import Limits
 from autograder.similar.evidence import Evidence, Pair, Side, Sign
 from autograder.similar.parts import Part, Reader
-from autograder.similar.rarity import LEVELS, MIN_SHINGLES, Comparison
+from autograder.similar.rarity import MIN_SHINGLES, Comparison
 from autograder.similar.shingles import Shingle, lines_with, shingles
 
-SHARES_COPIED = (0.3, 0.9)
-"""A copier takes some of the code, or nearly all."""
-SHARE_OF_EXTRAS_COPIED = 0.3
-"""Sentences, comments and cells of one's own are the first things that a copier leaves out."""
+SHARES_COPIED = {Sign.STRUCTURE: (0.6, 0.97), Sign.SENTENCE: (0.02, 0.9), Sign.COMMENT: (0.1,)}
+"""The habits of copiers, all taken as equally likely: most of the code or all, and none of the sentences or all."""
+SHARE_OF_OWN_CELLS_COPIED = 0.3
+SHOWN_FROM_SIMILARITY = 0.25
 MIN_ODDS = 500
 ODDS_PER_STUDENT = 5
 """A larger class has more chances for a coincidence, so the likelihood ratio must reach this times its size."""
@@ -76,17 +76,23 @@ class _Answers:
 def _scores(parts: list[_Answers], students: int) -> tuple[np.ndarray, dict[Part, np.ndarray]]:
     """For each two students their score, and for each part whether they are alike in it.
 
-    The score is a log likelihood ratio, as in naive Bayes: each part is copied or not, apart from the others.
+    The score is a log likelihood ratio, as in naive Bayes: given a habit, each part is copied apart from the others.
     """
     alike_in = {}
-    totals = {share: np.zeros((students, students), dtype=np.float32) for share in SHARES_COPIED}
+    passages = np.zeros((students, students), dtype=np.float32)
+    totals = {sign: [np.zeros_like(passages) for _ in shares] for sign, shares in SHARES_COPIED.items()}
     for answers in parts:
-        comparison = Comparison(answers.shingles, answers.part.sign)
-        ratios, passages = comparison.likelihood_ratios(), comparison.passage_weights()
-        alike_in[answers.part] = (comparison.overlap >= min(LEVELS)) | (passages > 0)
-        both_answered = np.outer(comparison.answered, comparison.answered)
-        is_code_answer = answers.part.cell and answers.part.sign is Sign.STRUCTURE
-        for share, total in totals.items():
-            copied = share if is_code_answer else SHARE_OF_EXTRAS_COPIED
-            total += both_answered * np.log(1 - copied + copied * ratios) + passages
-    return np.logaddexp(*totals.values()) - math.log(len(totals)), alike_in
+        sign = answers.part.sign
+        comparison = Comparison(answers.shingles, sign)
+        ratios, weights = comparison.likelihood_ratios(), comparison.passage_weights()
+        alike_in[answers.part] = (comparison.similarity >= SHOWN_FROM_SIMILARITY) | (weights > 0)
+        passages += weights
+        for share, total in zip(SHARES_COPIED[sign], totals[sign], strict=True):
+            copied = share if answers.part.cell else min(share, SHARE_OF_OWN_CELLS_COPIED)
+            total += np.log(1 - copied + copied * ratios)
+    row_copied_column = passages + sum(map(_log_of_mean, totals.values()))
+    return _log_of_mean([row_copied_column, row_copied_column.T]), alike_in
+
+
+def _log_of_mean(logarithms: list[np.ndarray]) -> np.ndarray:
+    return np.logaddexp.reduce(logarithms) - math.log(len(logarithms))

@@ -2,17 +2,18 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
 
 from autograder.similar.evidence import Sign
 from autograder.similar.shingles import Shingle
 
-LEVELS = {0.35: 0.1, 0.5: 0.15, 0.65: 0.2, 0.8: 0.25, 0.95: 0.3}
-"""Degrees of overlap, each with the share of copies that is taken to reach about that degree."""
 MIN_SHINGLES = 3
+SHARPNESS = 20
+"""How fast a text becomes a likelier source of another as their similarity grows."""
+CHANCE_SIMILARITY = 0.15
+"""Below this, one similarity says no more than another."""
 FEW_OTHERS = 0.01
 """A passage is rare if this share of the class has it, or no more than three students do."""
-CHANCE_PASSAGE = {Sign.STRUCTURE: 40, Sign.COMMENT: 8, Sign.SENTENCE: 8}
+CHANCE_PASSAGE = {Sign.STRUCTURE: 40, Sign.COMMENT: 16, Sign.SENTENCE: 16}
 """The number of rare shingles that two students may share without it meaning much."""
 PASSAGE_WEIGHT = 8
 """Added to the score for a passage of twice that length."""
@@ -25,33 +26,31 @@ class Comparison:
     def __init__(self, shingles: list[set[Shingle]], sign: Sign) -> None:
         self.answered = np.array([len(each) >= MIN_SHINGLES for each in shingles])
         self._sign = sign
-        vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32)
-        self._has = sparse.csr_array(vectorizer.fit_transform(shingles))
+        self._has = _incidence(shingles)
         self._holders = self._has.sum(axis=0)
-        self.overlap = self._overlap()
+        self.similarity = self._similarity()
 
-    def _overlap(self) -> np.ndarray:
-        """The overlap coefficient, with each shingle weighted by its inverse document frequency."""
+    def _similarity(self) -> np.ndarray:
+        """The cosine, with each shingle weighted by its inverse document frequency."""
         weights = np.log((self.answered.sum() + 1) / self._holders).clip(min=0).astype(np.float32)
         shared = (self._has.multiply(weights) @ self._has.T).toarray()
-        totals = shared.diagonal().clip(min=1e-6)
-        overlap = shared / np.minimum.outer(totals, totals)
-        overlap *= np.outer(self.answered, self.answered)
-        np.fill_diagonal(overlap, 0)
-        return overlap
+        lengths = np.sqrt(shared.diagonal().clip(min=1e-6))
+        similarity = shared / np.outer(lengths, lengths)
+        similarity *= np.outer(self.answered, self.answered)
+        np.fill_diagonal(similarity, 0)
+        return similarity
 
     def likelihood_ratios(self) -> np.ndarray:
-        """How much likelier each overlap is for a copy than for two students picked at random."""
-        students = int(self.answered.sum())
-        ratios = np.zeros_like(self.overlap)
-        for level, share in LEVELS.items():
-            alike = self.overlap >= level
-            neighbours = alike.sum(axis=1, dtype=np.float32)
-            # Where nearly everyone has a twin, even an only twin says little.
-            share_with_twin = (np.count_nonzero(neighbours) + 2) / (students + 2)
-            surprise = share * (students - 1) / (neighbours.clip(min=1) * share_with_twin)
-            ratios += alike * np.minimum.outer(surprise, surprise)
-        return ratios
+        """How much better the column's text explains the row's than that of a classmate picked at random.
+
+        This is the soft nearest neighbour of neighbourhood components analysis. Each row has the mean 1, so a text
+        that a fifth of the class has gives 5, however it was disguised. A blank gives 1.
+        """
+        comparable = np.outer(self.answered, self.answered)
+        np.fill_diagonal(comparable, False)
+        kernel = np.exp(SHARPNESS * self.similarity.clip(min=CHANCE_SIMILARITY))
+        means = kernel.sum(axis=1, where=comparable, keepdims=True) / int(self.answered.sum() - 1)
+        return np.divide(kernel, means, out=np.ones_like(kernel), where=comparable)
 
     def passage_weights(self) -> np.ndarray:
         """For long passages that hardly anyone else has. They count even inside answers that differ otherwise."""
@@ -62,3 +61,11 @@ class Comparison:
         # What many students share with some classmate, such as a textbook's wording, is still chance.
         chance = max(chance, np.quantile(lengths.max(axis=1), 0.6))
         return (PASSAGE_WEIGHT * (lengths / chance - 1)).clip(0, MAX_PASSAGE_WEIGHT)
+
+
+def _incidence(shingles: list[set[Shingle]]) -> sparse.csr_array:
+    """A row for each student, and a column for each shingle."""
+    column_of: dict[Shingle, int] = {}
+    columns = [column_of.setdefault(shingle, len(column_of)) for each in shingles for shingle in each]
+    row_starts = np.cumsum([0, *map(len, shingles)])
+    return sparse.csr_array((np.ones(len(columns), dtype=np.float32), columns, row_starts))

@@ -1,39 +1,41 @@
 """Cuts a text into shingles: small overlapping pieces, most of which a disguise leaves as they are.
 
-They are runs of words for sentences, subtrees for code, and runs of tokens for code that does not parse.
+They are pairs of nearby words for sentences, subtrees for code, and runs of tokens for code that does not parse.
 """
 
 import builtins
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from autograder.similar.evidence import Sign
-from autograder.similar.structure import subtrees
+from autograder.similar.structure import Subtree, subtrees
 
-type Shingle = tuple[str, ...]
+type Shingle = Subtree | tuple[str, ...]
 type Token = tuple[str, int]
-"""With its offset in the text."""
+"""With its line."""
 
-LENGTH = {Sign.STRUCTURE: 5, Sign.COMMENT: 3, Sign.SENTENCE: 3}
+RUN_OF_TOKENS = 5
+NEARBY_WORDS = 3
+STEM_LENGTH = 5
 _FIXED_NAMES = frozenset([*keyword.kwlist, *vars(builtins), "np", "pd", "plt", "math"])
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w{3,}|\d+")
+_COMMENT = re.compile(
+    r"""(?P<comment>\#.* | \"\"\"(?s:.*?)(?:\"\"\"|\Z) | \'\'\'(?s:.*?)(?:\'\'\'|\Z))
+      | (?P<string>"[^"\n]*+"? | '[^'\n]*+'?)""",
+    re.VERBOSE,
+)
 # Python's own tokenizer gives up on a syntax error, and a shared one is good evidence.
 # Brackets, commas and white space match nothing, because formatters add and remove them.
 _CODE = re.compile(
-    r"""(?P<name>[^\W\d]\w*+)
-      | (?P<fixed>\.[^\W\d]\w*+ | \d[\w.]*+ | [-+*/%@<>=!&|^~:\[{]=?)
-      | (?P<comment>\#.* | \"\"\"(?s:.*?)(?:\"\"\"|\Z) | '''(?s:.*?)(?:'''|\Z))
-      | (?P<string>"[^"\n]*+"? | '[^'\n]*+'?)""",
+    r"(?P<name>[^\W\d]\w*+) | (?P<fixed>\.[^\W\d]\w*+ | \d[\w.]*+ | [-+*/%@<>=!&|^~:\[{]=?) |" + _COMMENT.pattern,
     re.VERBOSE,
 )
 
 
 def shingles(text: str, sign: Sign) -> set[Shingle]:
     """The text's distinct shingles."""
-    if sign is Sign.STRUCTURE and (found := subtrees(text)) is not None:
-        return {subtree for subtree, _ in found}
-    return set(_runs([word for word, _ in _tokens(text, sign)], LENGTH[sign]))
+    return {shingle for shingle, _ in _with_lines(text, sign)}
 
 
 def lines_with(wanted: set[Shingle], text: str, sign: Sign) -> list[tuple[int, int]]:
@@ -44,34 +46,46 @@ def lines_with(wanted: set[Shingle], text: str, sign: Sign) -> list[tuple[int, i
     return list(zip(firsts, lasts, strict=True))
 
 
-def _with_lines(text: str, sign: Sign) -> Iterator[tuple[Shingle, int]]:
-    if sign is Sign.STRUCTURE and (found := subtrees(text)) is not None:
-        yield from found
-        return
-    tokens = _tokens(text, sign)
-    lines = [text.count("\n", 0, offset) + 1 for _, offset in tokens]
-    for start, shingle in enumerate(_runs([word for word, _ in tokens], LENGTH[sign])):
-        for line in lines[start : start + len(shingle)]:
-            yield shingle, line
-
-
-def _runs(words: list[str], length: int) -> Iterator[Shingle]:
-    return zip(*(words[start:] for start in range(length)), strict=False)
-
-
-def _tokens(text: str, sign: Sign) -> list[Token]:
+def _with_lines(text: str, sign: Sign) -> Iterable[tuple[Shingle, int]]:
     match sign:
         case Sign.STRUCTURE:
-            return _code_tokens(text)
+            found = subtrees(text)
+            return _runs(_code_tokens(text)) if found is None else found
         case Sign.COMMENT:
-            comments = (match for match in _CODE.finditer(text) if match.lastgroup == "comment")
-            return [word for comment in comments for word in _words(text, *comment.span())]
+            return _nearby_pairs(_comment_stems(text))
         case Sign.SENTENCE:
-            return _words(text, 0, len(text))
+            return _nearby_pairs(_stems(text, 1))
 
 
-def _words(text: str, start: int, end: int) -> list[Token]:
-    return [(match[0].casefold(), match.start()) for match in _WORD.finditer(text, start, end)]
+def _runs(tokens: list[Token]) -> Iterator[tuple[Shingle, int]]:
+    for start in range(len(tokens) - RUN_OF_TOKENS + 1):
+        words, lines = zip(*tokens[start : start + RUN_OF_TOKENS], strict=True)
+        for line in set(lines):
+            yield words, line
+
+
+def _nearby_pairs(stems: list[Token]) -> Iterator[tuple[Shingle, int]]:
+    """Skip-grams without order: most outlast a changed word or a turned phrase."""
+    for distance in range(1, NEARBY_WORDS + 1):
+        for (stem, line), (other, other_line) in zip(stems, stems[distance:], strict=False):
+            pair = (stem, other) if stem < other else (other, stem)
+            yield pair, line
+            if other_line != line:
+                yield pair, other_line
+
+
+def _stems(text: str, first_line: int) -> list[Token]:
+    lines = enumerate(text.casefold().split("\n"), first_line)
+    return [(word[:STEM_LENGTH], number) for number, line in lines for word in _WORD.findall(line)]
+
+
+def _comment_stems(code: str) -> list[Token]:
+    comments = (match for match in _COMMENT.finditer(code) if match.lastgroup == "comment")
+    return [stem for comment in comments for stem in _stems(comment[0], _line(comment))]
+
+
+def _line(match: re.Match[str]) -> int:
+    return match.string.count("\n", 0, match.start()) + 1
 
 
 def _code_tokens(text: str) -> list[Token]:
@@ -80,9 +94,9 @@ def _code_tokens(text: str) -> list[Token]:
     for match in _CODE.finditer(text):
         match match.lastgroup:
             case "name":
-                tokens.append((match[0] if match[0] in _FIXED_NAMES else "name", match.start()))
+                tokens.append((match[0] if match[0] in _FIXED_NAMES else "name", _line(match)))
             case "fixed":
-                tokens.append((match[0], match.start()))
+                tokens.append((match[0], _line(match)))
             case "string":
-                tokens.append((match[0].strip("'\""), match.start()))
+                tokens.append((match[0].strip("'\""), _line(match)))
     return tokens

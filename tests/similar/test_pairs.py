@@ -96,3 +96,11 @@ def test_teachers_words_of_any_edition_count_for_nothing():
 def test_empty_tiny_and_unreadable_classes_have_no_pairs():
     broken = HandIn("cleo", {"one.ipynb": b"{"})
     assert pairs(honest=0) == pairs(broken, honest=1) == pairs(broken, honest=2) == []
+
+
+def test_reworded_sentence_is_found():
+    reworded = (
+        "Since grams come in thousands, while the bills barely reach 60, heavy penguins drown every other feature."
+    )
+    found = pairs(hand_in("anna", why=SENTENCE), hand_in("ben", why=reworded))
+    assert [pair.students for pair in found] == [("anna", "ben")]
