@@ -9,6 +9,7 @@ from autograder.selfcheck.compare import assert_same_partition
 
 # The first runs once for each start.
 RESTARTS = ["sklearn.cluster.KMeans._init_centroids", "sklearn.cluster.KMeans.fit"]
+OTHER_KMEANS = ["sklearn.cluster.MiniBatchKMeans", "sklearn.cluster.BisectingKMeans"]
 
 EXERCISES: dict[str, Exercise] = {}
 
@@ -28,6 +29,7 @@ EXERCISES["segment_customers"] = Exercise(
         (pd.DataFrame({"spending": [4, 8, 9, 17, 23, 31, 32, 35, 6, 33]}), 2),
     ],
     same=assert_same_partition,
+    ready_made=OTHER_KMEANS,
     watch=RESTARTS,
 )
 
@@ -83,6 +85,7 @@ EXERCISES["group_documents"] = Exercise(
         (["go", "go go", "go go go go go team", "go go team", "go go go go red team team team team", "go", "go"], 2),
     ],
     same=assert_same_partition,
+    ready_made=OTHER_KMEANS,
     watch=RESTARTS,
 )
 

@@ -44,7 +44,7 @@ def segments_always_three(customers: pd.DataFrame, k: int) -> np.ndarray:
 
 @mistake("segment_customers", "rows-scaled")
 def segments_of_scaled_rows(customers: pd.DataFrame, k: int) -> np.ndarray:
-    """Your segments come from scaling each customer's row. Which values share a unit: those of a row, or those of
+    """Your segments are those of scaled rows. Which values share a unit: those of a row, or those of
     a column?"""
     return kmeans_labels(normalize(customers), k)
 
@@ -75,7 +75,7 @@ def segments_of_float_columns(customers: pd.DataFrame, k: int) -> np.ndarray:
 
 @mistake("segment_customers", "rows-scaled-afterwards")
 def segments_of_unit_rows(customers: pd.DataFrame, k: int) -> np.ndarray:
-    """After scaling the columns you give every row length 1. Can you still tell a good customer from a great one?"""
+    """Your segments are those of scaled rows of length 1. Can such rows tell a good customer from a great one?"""
     return kmeans_labels(normalize(scale(customers)), k)
 
 
@@ -98,7 +98,7 @@ def profiles_with_reset_index(customers: pd.DataFrame, labels: np.ndarray) -> pd
 
 @mistake("segment_profiles", "matched-by-index")
 def profiles_by_index(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
-    """Your labels were matched to the rows by the table's index. pandas does that with a Series. What does it do
+    """Your means fit labels that are matched by the table's index. pandas does that with a Series. What does it do
     with a plain array?"""
     return customers.groupby(pd.Series(labels)).mean()
 
@@ -135,7 +135,7 @@ def profiles_of_medians(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataF
 
 @mistake("segment_profiles", "column-overwritten")
 def profiles_overwriting_segment(customers: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
-    """Your helper column for the labels replaces a column of the same name. Can `groupby` take the labels directly?"""
+    """A column is missing from your table. Did a helper column replace it? Can `groupby` take the labels directly?"""
     return customers.assign(segment=labels).groupby("segment").mean()
 
 
@@ -201,7 +201,7 @@ def scores_truncated(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 
 @mistake("anomaly_scores", "squeezed")
 def scores_squeezed(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    """Your table of distances loses an axis when there is one row or one centroid. What does `squeeze` remove?"""
+    """Your function fails for one row or one centroid. Does an array lose an axis, as with `squeeze`?"""
     return distances(X, centroids).squeeze().min(axis=1)
 
 
@@ -250,7 +250,7 @@ def colours_flat(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
 
 @mistake("quantize_colors", "manhattan")
 def colours_manhattan(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    """You pick the nearest colour by Manhattan distance. What does the formula do to each channel's difference?"""
+    """Your colours are the nearest by Manhattan distance. What does the formula do to each channel's difference?"""
     return palette[np.abs(colour_gaps(image, palette)).sum(axis=3).argmin(axis=2)]
 
 
@@ -262,7 +262,7 @@ def colours_int16(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
 
 @mistake("quantize_colors", "channel-by-channel")
 def colours_by_channel(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    """You choose red, green and blue separately, which mixes colours that are not in the palette. One distance
+    """Your red, green and blue are each the nearest alone, which can mix new colours. One distance
     should cover all three channels."""
     return palette[np.abs(colour_gaps(image, palette)).argmin(axis=2), np.arange(3)]
 
@@ -281,7 +281,8 @@ def documents_from_too_few_starts(texts: list[str], k: int) -> np.ndarray:
 
 @mistake("group_documents", "word-counts")
 def documents_by_counts(texts: list[str], k: int) -> np.ndarray:
-    """Your groups come from raw word counts, so long texts lie far from short ones. Which vectors are asked for?"""
+    """Your groups are those of raw word counts, where long texts lie far from short ones. Which vectors are
+    asked for?"""
     return kmeans_labels(CountVectorizer().fit_transform(texts).astype(float), k)
 
 
@@ -293,7 +294,7 @@ def documents_without_stop_words(texts: list[str], k: int) -> np.ndarray:
 
 @mistake("group_documents", "scaled-again")
 def documents_scaled(texts: list[str], k: int) -> np.ndarray:
-    """Your groups come from scaling the TF-IDF columns. The words have just been weighted with care: what does a
+    """Your groups are those of scaled TF-IDF columns. The words have just been weighted with care: what does a
     scaler do to those weights?"""
     return kmeans_labels(scale(TfidfVectorizer().fit_transform(texts).toarray()), k)
 
@@ -318,7 +319,7 @@ def documents_with_capitals(texts: list[str], k: int) -> np.ndarray:
 
 @mistake("group_documents", "repeats-dropped")
 def documents_without_repeats(texts: list[str], k: int) -> np.ndarray:
-    """Your groups come from using each different text only once. Should a repeated text pull harder on a centroid?"""
+    """In your groups, each different text counts only once. Should a repeated text pull harder on a centroid?"""
     distinct = sorted(set(texts))
     return kmeans_labels(TfidfVectorizer().fit_transform(distinct), k)[[distinct.index(text) for text in texts]]
 
@@ -335,7 +336,7 @@ def accuracies(X: np.ndarray, y: np.ndarray, *steps: Any, cv: Any = 5) -> np.nda
 
 @mistake("pca_knn_accuracy", "leakage")
 def accuracy_with_leakage(X: np.ndarray, y: np.ndarray, n_components: int) -> float:
-    """Your score comes from scaling all rows before the cross-validation, so the test rows helped to fit the model.
+    """Your score is what scaling all rows before the cross-validation gives. Then the test rows help to fit.
     How can every step be fitted anew in each round?"""
     return accuracies(PCA(n_components).fit_transform(scale(X)), y).mean()
 
@@ -365,20 +366,21 @@ def accuracy_without_pca(X: np.ndarray, y: np.ndarray, n_components: int) -> flo
 
 @mistake("pca_knn_accuracy", "pca-first")
 def accuracy_with_pca_first(X: np.ndarray, y: np.ndarray, n_components: int) -> float:
-    """Your chain runs PCA before the scaler, so the column with the largest numbers sets the components. In which
+    """Your score is that of PCA before the scaler, where the column with the largest numbers sets the
+    components. In which
     order does a pipeline run its steps?"""
     return accuracies(X, y, PCA(n_components), StandardScaler()).mean()
 
 
 @mistake("pca_knn_accuracy", "training-accuracy")
 def accuracy_on_training_rows(X: np.ndarray, y: np.ndarray, n_components: int) -> float:
-    """You test the model on the rows that it was fitted on. Where are the five folds?"""
+    """Your score is that of a model tested on the rows that it was fitted on. Where are the five folds?"""
     return make_pipeline(StandardScaler(), PCA(n_components), KNeighborsClassifier()).fit(X, y).score(X, y)
 
 
 @mistake("pca_knn_accuracy", "plain-folds")
 def accuracy_with_plain_folds(X: np.ndarray, y: np.ndarray, n_components: int) -> float:
-    """Your folds are five blocks of consecutive rows, so a fold may hold only one class. Which folds does `cv=5`
+    """Your score fits five blocks of consecutive rows, where a fold may hold only one class. Which folds does `cv=5`
     make for a classifier?"""
     return accuracies(X, y, StandardScaler(), PCA(n_components), cv=KFold(5)).mean()
 

@@ -90,8 +90,8 @@ def test_segments_use_every_column(student, rng):
 def test_segments_come_from_restarted_kmeans(student, rng):
     """The segments come from k-means with at least 10 restarts
 
-    How many starts does your k-means make? Left to itself, it makes one. In a loop of your own, each start needs a
-    different seed, and the lowest inertia wins. Does every row reach k-means, repeated ones too?
+    Left to itself, k-means makes one start, which often fails here. In a hand-written loop, each start needs a
+    different seed, and the lowest inertia wins. Repeated rows count as often as they occur.
     """
     # Every start ends at this split; all four hierarchical linkages give another, and so does dropping the repeats.
     spending = np.array([4, 4, 4, 14, 21, 28, 29, 33, 34, 35]) * rng.integers(2, 9) + rng.integers(0, 9)
@@ -128,7 +128,7 @@ def test_profiles_of_plain_segments(student, rng):
 def test_profiles_with_any_column_names(student, rng):
     """Columns may have any names
 
-    A helper column for the labels can overwrite a column of the same name. Can you group without one?
+    A helper column for the labels can overwrite a column of the same name.
     """
     names = ["segment", "label", "cluster", "labels", "group", "index", "id", "Segment", "Label", "Cluster"]
     labels = rng.permutation(np.repeat([0, 1, 2], [3, 4, 3]))
@@ -138,7 +138,7 @@ def test_profiles_with_any_column_names(student, rng):
 def test_profiles_with_noise_and_gaps(student, rng):
     """Every label that occurs gets a row, -1 too
 
-    Labels need not be 0, 1, 2, ... Which labels does your result have in its index?
+    Labels need not be 0, 1, 2, ... The index holds the labels that occur.
     """
     customers, labels = labelled_table(rng, (3, 2, 1), 2)
     compare_profiles(student, customers, np.array([4, -1, 0])[labels])
@@ -213,7 +213,7 @@ def test_scores_of_unusual_shapes(student, reference, rng):
 def test_scores_at_extreme_scales(student, reference, rng):
     """Very large and very small distances are kept as they are
 
-    Do you round, scale or cap the scores, or start your search from a number that is not large enough?
+    The scores in this check range from about 0.01 to over 1e10.
     """
     compare_scores(student, reference, whole_points(rng, 3, 2) * 1e10 + 5e9, points(rng, 2, 2))
     compare_scores(student, reference, points(rng, 5, 2) / 100, whole_points(rng, 3, 2) / 100 + 0.00505)
@@ -255,7 +255,7 @@ def test_quantized_image_has_palette_colours(student, rng):
 def test_quantizing_does_not_wrap_round(student, rng):
     """Large and negative colour differences do not wrap round
 
-    A difference can be -255, and a squared distance 195075. Can the type that you calculate in hold both?
+    A difference can be -255, and a squared distance 195075. Neither fits into uint8.
     """
     palette = np.array([[0, 0, 0], [255, 255, 255], [130, 130, 130]], dtype=np.uint8)
     image = np.array([[[0, 0, 0], [255, 255, 255]], [[240, 240, 240], [100, 100, 100]]], dtype=np.uint8)
@@ -349,8 +349,8 @@ def test_documents_weight_rare_words(student, rng):
 def test_documents_come_from_restarted_kmeans(student, rng):
     """The groups come from k-means with at least 10 restarts
 
-    How many starts does your k-means make? Left to itself, it makes one. In a loop of your own, each start needs a
-    different seed, and the lowest inertia wins. Does k-means get the TF-IDF vectors as they are?
+    Left to itself, k-means makes one start, which often fails here. In a hand-written loop, each start needs a
+    different seed, and the lowest inertia wins. K-means gets the TF-IDF vectors as they are.
     """
     # Every start ends at this split; hierarchical clustering and damped or binary counts give another.
     counts = [(5, 4, 4), (4, 1, 1), (3, 0, 0), (4, 1, 4), (2, 1, 1), (3, 3, 4)]

@@ -1,12 +1,14 @@
 """The pictures of the capstone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
+from scipy import stats
+from sklearn import cluster, metrics
 
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999999", "#000000"]
 MARKERS = "os^DvP*X"
@@ -192,4 +194,44 @@ def accuracy_curve(sizes: Sequence[int], accuracies: Sequence[float], unscaled: 
     ax.set(title="Recognising digits from fewer features", xlabel="components kept", ylabel="accuracy (%)")
     ax.set_ylim(top=100)
     ax.legend(loc="lower right")
+    plt.show()
+
+
+def ready_made_segments(customers: pd.DataFrame, k: int) -> np.ndarray:
+    """Ward's method stands in for your segments."""
+    return cluster.AgglomerativeClustering(k).fit_predict(stats.zscore(customers.to_numpy()))
+
+
+def drowned_segments(segment: Callable, customers: pd.DataFrame, noise_columns: int) -> None:
+    """The three segments that are found when so many columns of noise are added."""
+    noise = np.random.default_rng(0).normal(size=(noise_columns, len(customers))).T
+    values = np.hstack([customers.to_numpy(), noise])
+    labels = np.asarray(segment(pd.DataFrame(values), 3))
+    # Numbered by spending, so that a segment keeps its colour while the slider moves.
+    labels = pd.Series(values[:, 0]).groupby(labels).transform("mean").rank(method="dense").to_numpy()
+    _, ax = plt.subplots(figsize=(6.4, 4.2))
+    _groups(ax, values, labels)
+    silhouette = metrics.silhouette_score(stats.zscore(values), labels)
+    ax.set(title=f"{noise_columns} noise columns: silhouette {silhouette:.2f}", xlabel="spending", ylabel="visits")
+
+
+def histogram_grid(table: pd.DataFrame) -> None:
+    """A small histogram for each of your twelve columns."""
+    _, axes = plt.subplots(2, 6, figsize=(11, 3.6), layout="constrained")
+    for ax, column in zip(axes.flat, table.columns, strict=True):
+        ax.hist(table[column], bins=20, histtype="stepfilled", color=COLOURS[0])
+        ax.set(title=f"column {column}", yticks=[])
+    plt.show()
+
+
+def regions(towns: pd.DataFrame, labels: ArrayLike, cost: float) -> None:
+    """Your towns on a map of the world, with a colour and a marker for each region."""
+    (ax,) = _panels(1, 10, 4.8)
+    names, numbers = np.unique(labels, return_inverse=True)
+    for i in range(len(names)):
+        region = towns[numbers == i]
+        ax.scatter(region["lon"], region["lat"], s=22, color=COLOURS[i % 8], marker=MARKERS[i % 7])
+    ax.set(title=f"{len(names)} regions cost {cost:.0f}", xlabel="longitude", ylabel="latitude")
+    ax.set(xlim=(-180, 180), ylim=(-60, 80), aspect="equal")
+    ax.grid(alpha=0.3)
     plt.show()
