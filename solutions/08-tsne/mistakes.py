@@ -88,7 +88,8 @@ def contrast_squared_distances(X: np.ndarray) -> float:
 
 @mistake("distance_contrast", "divided-by-largest")
 def contrast_divided_by_largest(X: np.ndarray) -> float:
-    """You divide by the largest distance, so your result never exceeds 1. Which distance is the yardstick?"""
+    """Your result is the spread divided by the largest distance, which never exceeds 1. Which distance is the
+    yardstick?"""
     distances = np.sqrt(pairs(squared(X)))
     return float(np.ptp(distances) / distances.max())
 
@@ -101,14 +102,21 @@ def contrast_plain_ratio(X: np.ndarray) -> float:
 
 @mistake("distance_contrast", "first-row-only")
 def contrast_first_row_only(X: np.ndarray) -> float:
-    """You measure only the distances from the first row. Could the closest pair be two other rows?"""
+    """Your result fits only the distances from the first row. Could the closest pair be two other rows?"""
     return contrast(np.sqrt(squared(X))[0, 1:])
 
 
 @mistake("distance_contrast", "next-row-only")
 def contrast_next_row_only(X: np.ndarray) -> float:
-    """You compare each row only with the next one. How many pairs do n rows have?"""
+    """Your result fits only the distances from each row to the next. How many pairs do n rows have?"""
     return contrast(np.linalg.norm(np.diff(X, axis=0), axis=1))
+
+
+@mistake("distance_contrast", "small-distances-dropped")
+def contrast_without_small_distances(X: np.ndarray) -> float:
+    """Your result leaves out a very close pair of rows. Do you find a row's own distance by position, or by size?"""
+    distances = np.sqrt(squared(X))
+    return contrast(distances[distances > 1e-3])
 
 
 @mistake("distance_contrast", "manhattan")
@@ -171,7 +179,7 @@ def contrast_start_value_too_small_8(X: np.ndarray) -> float:
 
 @mistake("neighbor_probabilities", "squared-again")
 def probabilities_squared_again(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
-    """You square the entries once more. What does `sq_distances` already hold?"""
+    """Your result is what the squares of the entries give. What does `sq_distances` already hold?"""
     with np.errstate(invalid="ignore"):
         return normalised(np.exp(-(sq_distances**2) / (2 * sigma**2)))
 
@@ -215,7 +223,7 @@ def probabilities_missing_minus(sq_distances: np.ndarray, sigma: float) -> np.nd
 
 @mistake("neighbor_probabilities", "zero-left-out")
 def probabilities_zero_left_out(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
-    """You give a squared distance of 0 no weight. Is the point itself in the array?"""
+    """In your result, a squared distance of 0 has no weight. Is the point itself in the array?"""
     return normalised(np.exp(-sq_distances / (2 * sigma**2)) * (sq_distances > 0))
 
 
@@ -243,7 +251,7 @@ def perplexity_log_of_zero(p: np.ndarray) -> float:
 
 @mistake("perplexity", "natural-log")
 def perplexity_natural_log(p: np.ndarray) -> float:
-    """You raise 2 to an entropy that uses the natural logarithm. Which base measures in bits?"""
+    """Your result is 2 to the power of an entropy with the natural logarithm. Which base measures in bits?"""
     return 2 ** entropy(p, np.log)
 
 
@@ -261,25 +269,25 @@ def perplexity_missing_minus(p: np.ndarray) -> float:
 
 @mistake("perplexity", "power-of-e")
 def perplexity_power_of_e(p: np.ndarray) -> float:
-    """You raise e to an entropy in bits. Do your logarithm and your power have the same base?"""
+    """Your result is e to the power of the entropy in bits. Do your logarithm and your power have the same base?"""
     return float(np.exp(entropy(p)))
 
 
 @mistake("perplexity", "entropy-squared")
 def perplexity_entropy_squared(p: np.ndarray) -> float:
-    """You square the entropy. Which is the base and which the exponent?"""
+    """Your result is the square of the entropy. Which is the base and which the exponent?"""
     return entropy(p) ** 2
 
 
 @mistake("perplexity", "mean-of-terms")
 def perplexity_mean_of_terms(p: np.ndarray) -> float:
-    """You average the terms of the entropy. What does the formula do with them?"""
+    """Your result fits the mean of the entropy's terms. What does the formula do with them?"""
     return float(2 ** (entropy(p) / np.count_nonzero(p)))
 
 
 @mistake("perplexity", "small-shares-dropped")
 def perplexity_small_shares_dropped(p: np.ndarray) -> float:
-    """You leave out small probabilities, not only the zeros. Which terms really have no logarithm?"""
+    """In your result, small probabilities count as zero. Which terms really have no logarithm?"""
     return 2 ** entropy(p[p >= 1e-4])
 
 
@@ -298,7 +306,7 @@ def perplexity_small_shares_dropped_3(p: np.ndarray) -> float:
 
 @mistake("find_sigma", "wrong-half")
 def sigma_wrong_half(sq_distances: np.ndarray, target: float) -> float:
-    """Your search runs to an end of the interval. If the perplexity is too low, must sigma grow or shrink?"""
+    """Your sigma is at an end of the interval. If the perplexity is too low, must sigma grow or shrink?"""
     return bisect(lambda sigma: reached(sq_distances, sigma) > target)
 
 
@@ -320,7 +328,7 @@ def sigma_returns_perplexity(sq_distances: np.ndarray, target: float) -> float:
 
 @mistake("find_sigma", "too-few-steps")
 def sigma_too_few_steps(sq_distances: np.ndarray, target: float) -> float:
-    """Your search stops too early for a small sigma. How long is the interval from 1e-3 to 1e3 after your last step?"""
+    """Your sigma is that of a search with too few steps. How long is the interval after the last step?"""
     return bisect(lambda sigma: reached(sq_distances, sigma) < target, steps=20)
 
 
@@ -331,7 +339,7 @@ def sigma_too_few_steps_2(sq_distances: np.ndarray, target: float) -> float:
 
 @mistake("find_sigma", "upper-end-too-low")
 def sigma_upper_end_too_low(sq_distances: np.ndarray, target: float) -> float:
-    """Your search never gets high enough for far points. How large can sigma be?"""
+    """Your sigma is too small for far points. How large can sigma be?"""
     return bisect(lambda sigma: reached(sq_distances, sigma) < target, high=100)
 
 
@@ -342,7 +350,7 @@ def sigma_upper_end_too_low_2(sq_distances: np.ndarray, target: float) -> float:
 
 @mistake("find_sigma", "lower-end-too-high")
 def sigma_lower_end_too_high(sq_distances: np.ndarray, target: float) -> float:
-    """Your search never gets low enough for close points. How small can sigma be?"""
+    """Your sigma is too large for close points. How small can sigma be?"""
     return bisect(lambda sigma: reached(sq_distances, sigma) < target, low=0.01)
 
 
@@ -365,7 +373,7 @@ def sigma_squared_again(sq_distances: np.ndarray, target: float) -> float:
 
 @mistake("find_sigma", "tolerance-too-wide")
 def sigma_tolerance_too_wide(sq_distances: np.ndarray, target: float) -> float:
-    """Your search stops while the perplexity is still more than 0.01 from the target. When is it close enough?"""
+    """The perplexity of your sigma is still more than 0.01 from the target. When is it close enough?"""
     return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, tolerance=0.1)
 
 
@@ -376,7 +384,7 @@ def sigma_tolerance_too_wide_2(sq_distances: np.ndarray, target: float) -> float
 
 @mistake("find_sigma", "stops-on-short-interval")
 def sigma_stops_on_short_interval(sq_distances: np.ndarray, target: float) -> float:
-    """You stop when the interval is short, which is too early for a tiny sigma. Which number must be within 0.01?"""
+    """Your result is too rough for a tiny sigma. Is a short interval enough? Which number must be within 0.01?"""
     return bisect_until(lambda sigma: reached(sq_distances, sigma) - target, width=0.01)
 
 
@@ -401,7 +409,7 @@ def joint_halved_only(conditional: np.ndarray) -> np.ndarray:
 
 @mistake("joint_probabilities", "missing-brackets")
 def joint_missing_brackets(conditional: np.ndarray) -> np.ndarray:
-    """You multiply by n instead of dividing by it. How does Python read `a / 2 * n`?"""
+    """Your result is multiplied by n, not divided by it. How does Python read `a / 2 * n`?"""
     return (conditional + conditional.T) / 2 * len(conditional)
 
 
@@ -419,13 +427,13 @@ def joint_not_symmetric(conditional: np.ndarray) -> np.ndarray:
 
 @mistake("joint_probabilities", "entries-for-points")
 def joint_entries_for_points(conditional: np.ndarray) -> np.ndarray:
-    """You divide by the number of entries. What does n count?"""
+    """Your result is divided by the number of entries. What does n count?"""
     return (conditional + conditional.T) / (2 * conditional.size)
 
 
 @mistake("joint_probabilities", "sum-not-bracketed")
 def joint_sum_not_bracketed(conditional: np.ndarray) -> np.ndarray:
-    """You divide only one of the two probabilities. Which comes first in Python, + or /?"""
+    """In your result, only one of the two probabilities is divided. Which comes first in Python, + or /?"""
     return conditional + conditional.T / (2 * len(conditional))
 
 
@@ -437,7 +445,7 @@ def joint_integer_result(conditional: np.ndarray) -> np.ndarray:
 
 @mistake("joint_probabilities", "one-way-pairs-skipped")
 def joint_one_way_pairs_skipped(conditional: np.ndarray) -> np.ndarray:
-    """You leave an entry at 0 when its conditional probability is 0. What if the other point does the picking?"""
+    """An entry of your result is 0 when its conditional probability is 0. What if the other point does the picking?"""
     return (conditional + conditional.T) * (conditional > 0) / (2 * len(conditional))
 
 
@@ -494,7 +502,8 @@ def affinities_pairs_counted_once(Y: np.ndarray) -> np.ndarray:
 
 @mistake("student_t_affinities", "shared-spot")
 def affinities_shared_spot(Y: np.ndarray) -> np.ndarray:
-    """You give weight 0 to different points on the same spot. Is a distance of 0 found only on the diagonal?"""
+    """In your result, different points on the same spot have weight 0. Is a distance of 0 found only on the
+    diagonal?"""
     return normalised(kernel(Y) * (squared(Y) > 0))
 
 
@@ -595,7 +604,7 @@ def divergence_guard_too_large_6(P: np.ndarray, Q: np.ndarray) -> float:
 
 @mistake("kl_divergence", "mean-of-terms")
 def divergence_mean_of_terms(P: np.ndarray, Q: np.ndarray) -> float:
-    """You average the terms. What does the formula do with them?"""
+    """Your result is the mean of the terms. What does the formula do with them?"""
     return float(terms(P, Q).mean())
 
 
@@ -622,14 +631,14 @@ def gradient_missing_four(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
 
 @mistake("tsne_gradient", "q-for-weight")
 def gradient_q_for_weight(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """You multiply by q where the formula has w. Which of the two has been divided by the sum?"""
+    """Your result has the factor q where the formula has w. Which of the two has been divided by the sum?"""
     Q = student_t_affinities(Y)
     return forces((P - Q) * Q, Y)
 
 
 @mistake("tsne_gradient", "weight-for-q")
 def gradient_weight_for_q(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """You subtract w from p. Which of w and q adds up to 1, as p does?"""
+    """Your result has p - w where the formula has p - q. Which of w and q adds up to 1, as p does?"""
     return forces((P - kernel(Y)) * kernel(Y), Y)
 
 
@@ -647,5 +656,5 @@ def gradient_distance_not_squared(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
 
 @mistake("tsne_gradient", "zeros-skipped")
 def gradient_zeros_skipped(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """You leave out the pairs with p = 0. Is p - q also 0 for them?"""
+    """Your result lacks the pairs with p = 0. Is p - q also 0 for them?"""
     return forces(springs(P, Y) * (P > 0), Y)

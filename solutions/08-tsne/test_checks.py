@@ -57,7 +57,7 @@ def check_contrast(student, reference, X, rtol=1e-6):
 def test_contrast_of_plain_points(student, reference, rng):
     """The contrast of points in a plane
 
-    Find the largest and the smallest Euclidean distance between two different rows. Which one do you divide by?
+    The contrast compares the largest and the smallest Euclidean distance between two different rows.
     """
     for n in (3, 5, 12):
         X = different_rows(rng, n, 2)
@@ -67,7 +67,7 @@ def test_contrast_of_plain_points(student, reference, rng):
 def test_contrast_looks_at_every_pair(student, reference, rng):
     """The closest and the farthest pair can be any two rows
 
-    Do you compare every row with every other, including the first and the last?
+    The same rows come in several orders. Every pair counts, also the first row with the last.
     """
     # Rows 0 and 1 are the closest pair, rows 2 and 3 the farthest.
     X = np.round(np.array([[0, 0], [1, 1], [-9, 3], [12, -4], [2, 7]]) + rng.uniform(-0.3, 0.3, (5, 2)), 2)
@@ -90,7 +90,7 @@ def test_contrast_in_any_shape(student, reference, rng):
 def test_contrast_of_whole_numbers(student, reference, rng):
     """Whole numbers and equal distances
 
-    Distances between whole-numbered points are rarely whole. Does the array that stores them hold floats?
+    Distances between whole-numbered points are rarely whole. An integer array cannot hold them.
     """
     square = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * rng.integers(2, 6) + rng.integers(-9, 9, 2)
     for X in (np.eye(3, dtype=np.int64), square, whole_points(rng, 5, 3), whole_points(rng, 9, 2)):
@@ -100,7 +100,7 @@ def test_contrast_of_whole_numbers(student, reference, rng):
 def test_contrast_at_any_scale(student, reference, rng):
     """Tiny, huge and far-off numbers
 
-    Does your code assume a size for the distances, in a starting value or in a threshold?
+    The distances in this check range from about 1e-4 to about 1e12.
     """
     X = different_rows(rng, 5, 3)
     for moved in (X / 10, np.round(X * 1e7), X + 1000, np.diag(rng.permutation([8.0, 9.0, 11.0])) * 1e11):
@@ -262,7 +262,7 @@ def test_sigma_reaches_the_target(student, rng):
 def test_sigma_can_be_tiny(student, rng):
     """Close points need a tiny sigma
 
-    Does your search reach down to 1e-3? Stop when the perplexity is close enough, not when the interval looks short.
+    The sigma can be near 1e-3. There, a tiny change of sigma changes the perplexity a lot.
     """
     for n, scale, sigma in ((5, 1e-3, 0.04), (6, 1e-5, 0.0045), (12, 1e-6, 0.00115), (12, 1e-6, 0.0013)):
         sq_distances = shifted_distances(rng, n, scale)
@@ -275,7 +275,7 @@ def test_sigma_can_be_tiny(student, rng):
 def test_sigma_can_be_huge(student, rng):
     """Far points need a huge sigma
 
-    Does your search reach up to 1e3, and does it take enough steps to get there?
+    The sigma can be near 1e3.
     """
     for n, scale, sigma in ((5, 1e3, 45), (6, 1e5, 400), (12, 1e6, 950)):
         sq_distances = shifted_distances(rng, n, scale)
@@ -337,7 +337,7 @@ def test_joint_with_one_way_neighbours(student, reference, rng):
 def test_joint_of_whole_numbers(student, reference, rng):
     """A matrix of integer zeros and ones gives fractions
 
-    Does your result hold floats, even if the conditional matrix holds integers?
+    The result holds fractions, even if the conditional matrix holds integers.
     """
     for n in (2, 3, 6):
         conditional = np.eye(n, dtype=np.int64)[(np.arange(n) + rng.integers(1, n, n)) % n]
@@ -360,7 +360,7 @@ def with_outlier(rng, Y):
 def test_affinities_of_a_flat_map(student, reference, rng):
     """Q has a zero diagonal, and the whole matrix adds up to 1
 
-    Use squared distances. Is the diagonal already 0 when you add up the weights?
+    The weights come from squared distances. The diagonal is 0, and adds nothing to their sum.
     """
     for n in (3, 5, 10, 35):
         Y = different_rows(rng, n, 2)
@@ -442,7 +442,7 @@ def test_divergence_with_zeros(student, reference, rng):
 def test_divergence_of_similar_matrices(student, reference, rng):
     """Equal matrices give 0, and similar ones a little more
 
-    Terms with p < q are negative. Do you keep their sign?
+    Terms with p < q are negative, and keep their sign.
     """
     P = joint_matrix(rng, 4)
     other = symmetric(4, np.array([0.5, 0.1, 0.1, 0.1, 0.1, 0.1]))
@@ -490,7 +490,7 @@ def test_gradient_of_a_flat_map(student, reference, rng):
 def test_gradient_in_any_shape(student, reference, rng):
     """Maps with one column, many columns or only two points
 
-    The gradient has the shape of Y. Does your code assume two columns?
+    The gradient has the shape of Y, which need not have two columns.
     """
     for n, d in ((2, 2), (4, 1), (3, 3), (4, 6)):
         P, Y = joint_matrix(rng, n), different_rows(rng, n, d)

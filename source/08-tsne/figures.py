@@ -1,11 +1,13 @@
 """The pictures of the t-SNE lesson."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from scipy import stats
 from scipy.spatial.distance import pdist, squareform
+from sklearn import preprocessing
 
 BLUE, ORANGE, GREEN, RED, PINK, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 # Ten colours are hard to tell apart, so each point is also drawn as its digit.
@@ -233,18 +235,20 @@ def digit_maps(maps: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:
     plt.show()
 
 
-def sizes_and_gaps(data: np.ndarray, embedded: np.ndarray, groups: np.ndarray) -> None:
-    """Three groups and their map, with the widths and gaps measured in both."""
-    views = [("Simulated data", "feature", data), ("t-SNE map", "map axis", embedded)]
-    for ax, (title, axis, points) in zip(_panels(2, 5.5, 4.2), views, strict=True):
+def sizes_and_gaps(data: np.ndarray, maps: Mapping[int, np.ndarray], groups: np.ndarray, perplexity: int = 15) -> None:
+    """Three groups and one of their maps, with the widths and gaps measured in both."""
+    _, axes = plt.subplots(1, 2, figsize=(9.5, 4.4))
+    views = {"Simulated data": data, f"Map with perplexity {perplexity}": maps[perplexity]}
+    for ax, (title, points) in zip(axes, views.items(), strict=True):
         members = [points[groups == group] for group in range(3)]
         for part, name, colour, marker in zip(members, "ABC", (BLUE, ORANGE, GREEN), "o^s", strict=True):
-            label = f"{name}: width {part.std(axis=0).mean():.1f}"
-            ax.scatter(part[:, 0], part[:, 1], color=colour, marker=marker, s=10, label=label)
+            ax.scatter(part[:, 0], part[:, 1], color=colour, marker=marker, s=10, label=name)
         a_to_b, a_to_c, _ = pdist([part.mean(axis=0) for part in members])
-        _as_map(ax, f"{title}: A to B {a_to_b:.0f}, A to C {a_to_c:.0f}", axis)
-        ax.legend()
-    plt.show()
+        width_a, width_b, _ = (part.std(axis=0).mean() for part in members)
+        ratios = f"gap A to C / gap A to B = {a_to_c / a_to_b:.1f}\nwidth of B / width of A = {width_b / width_a:.1f}"
+        ax.set(title=title, xlabel=ratios, xticks=[], yticks=[])
+        ax.set_aspect("equal", adjustable="datalim")
+    axes[0].legend(loc="upper right")
 
 
 def invented_clumps(data: np.ndarray, maps: Mapping[int, np.ndarray]) -> None:
@@ -255,4 +259,43 @@ def invented_clumps(data: np.ndarray, maps: Mapping[int, np.ndarray]) -> None:
     for ax, (value, points) in zip(others, maps.items(), strict=True):
         ax.scatter(points[:, 0], points[:, 1], color=BLUE, s=10)
         _as_map(ax, f"t-SNE, perplexity {value}")
+    plt.show()
+
+
+def ready_made_probabilities(sq_distances: np.ndarray, sigma: float) -> np.ndarray:
+    """Stands in for your neighbour probabilities."""
+    return preprocessing.normalize([stats.norm.pdf(np.sqrt(sq_distances), scale=sigma)], "l1")[0]
+
+
+def neighbours_of_star(probabilities: Callable, star: str, sigma: float = 0.3) -> None:
+    """A dense and a thin group. The size of a dot shows the probability that the star picks it."""
+    scatter = np.random.default_rng(1).normal(size=(60, 2))
+    points = np.vstack([0.7 * scatter[:40], 2 * scatter[40:] + [8, 0]])
+    place = np.array({"in the crowd": [0, 0], "in the thin group": [8, 0]}[star])
+    squared = np.sum((points - place) ** 2, axis=1)
+    shares = np.asarray(probabilities(squared - squared.min(), sigma))
+    likely = 1 + np.searchsorted(np.sort(shares)[::-1].cumsum(), 0.9)
+    _, ax = plt.subplots(figsize=(8, 5))
+    ax.scatter(points[:, 0], points[:, 1], s=5, color="grey")
+    ax.scatter(points[:, 0], points[:, 1], s=1500 * shares, color=BLUE, alpha=0.5, linewidths=0)
+    ax.scatter(*place, s=110, marker="*", color="gold", edgecolor="black")
+    ax.set(
+        title=f"Neighbours that hold 90% of the probability: {likely}",
+        xlim=(-2.5, 12.5),
+        ylim=(-5, 3.5),
+        aspect="equal",
+    )
+
+
+def marked_map(points: np.ndarray, rows: Sequence[int] = (), names: Sequence[str] = ()) -> None:
+    """Your map, with a ring around each chosen row, and its name or its number."""
+    (ax,) = _panels(1, 6, 5)
+    ax.scatter(points[:, 0], points[:, 1], color=BLUE, s=10)
+    for row, name in zip(rows, names or [f"row {row}" for row in rows], strict=True):
+        if 0 <= row < len(points):
+            x, y = points[int(row)]
+            ax.scatter(x, y, s=110, facecolor="none", edgecolor=RED, linewidths=2)
+            ax.annotate(name, (x, y), xytext=(10, 10), textcoords="offset points", color=RED)
+    ax.margins(0.15)
+    _as_map(ax, "Your map")
     plt.show()

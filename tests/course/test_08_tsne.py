@@ -11,6 +11,7 @@ from sklearn import datasets, decomposition, manifold, neighbors
 from sklearn.manifold import _t_sne
 
 from autograder.checks.loading import load_module
+from autograder.checks.tasks import Tasks
 
 FOLDER = Path(__file__).parents[2] / "solutions" / "08-tsne"
 reference = load_module(FOLDER, "reference")
@@ -135,14 +136,37 @@ def test_tsne_has_no_transform():
     assert not hasattr(manifold.TSNE(), "transform")
 
 
-def test_sizes_and_gaps_are_lost(rng):
-    groups = np.repeat([0, 1, 2], 50)
-    X = np.array([[0, 0], [20, 0], [200, 0]])[groups] + np.array([0.3, 3, 3])[groups, None] * rng.normal(size=(150, 2))
-    Y = manifold.TSNE(random_state=42).fit_transform(X)
+@pytest.mark.parametrize(("perplexity", "least", "most"), [(15, 0.5, 2), (60, 5, 9)])
+def test_the_gaps_on_a_map_depend_on_the_perplexity(rng, perplexity, least, most):
+    groups = np.repeat([0, 1, 2], 30)
+    X = np.array([[0, 0], [20, 0], [200, 0]])[groups] + np.array([0.3, 3, 3])[groups, None] * rng.normal(size=(90, 2))
+    Y = manifold.TSNE(perplexity=perplexity, method="exact", max_iter=500, random_state=42).fit_transform(X)
     widths = [Y[groups == group].std(axis=0).mean() for group in range(3)]
-    gaps = pdist([Y[groups == group].mean(axis=0) for group in range(3)])
-    assert max(widths) < 1.5 * min(widths)
-    assert gaps.max() < 2.5 * gaps.min()
+    a_to_b, a_to_c, _ = pdist([Y[groups == group].mean(axis=0) for group in range(3)])
+    assert widths[1] < 2 * widths[0]
+    assert least < a_to_c / a_to_b < most
+
+
+@pytest.mark.parametrize(("name", "target"), [("Ada", 3), ("Ben", 5), ("Cem", 8)])
+def test_the_sigmas_show_the_hidden_extremes(name, target):
+    tasks = Tasks(FOLDER)
+    [X] = tasks.data("hidden_extremes", name)
+    squared = squareform(pdist(X, "sqeuclidean"))
+    others = [np.delete(row, i) for i, row in enumerate(squared)]
+    sigmas = [reference.find_sigma(row - row.min(), target) for row in others]
+    tight, wide, remote = np.argmin(sigmas), np.argmax(sigmas), squared.mean(axis=1).argmax()
+    answers = [[tight, wide, remote], [tight, wide, wide], [wide, tight, remote], [-1, wide, remote]]
+    assert [tasks.rule_on("hidden_extremes", answer, (X,)).share for answer in answers] == [1, 0.5, 0, 0]
+
+
+@pytest.mark.parametrize("name", ["Ada", "Ben"])
+def test_the_divergence_of_each_row_shows_the_misplaced_points(name):
+    tasks = Tasks(FOLDER)
+    X, Y = tasks.data("misplaced_points", name)
+    costs = special.rel_entr(joint_matrix(X, 5), reference.student_t_affinities(Y)).sum(axis=1)
+    worst_first = np.argsort(-costs)
+    shares = [tasks.rule_on("misplaced_points", worst_first[:count], (X, Y)).share for count in range(1, 8)]
+    assert sorted(shares) == [0] * 6 + [1]
 
 
 @pytest.mark.slow
