@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster.vq import vq
-from sklearn.cluster import KMeans
+from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.datasets import load_digits
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin_min, silhouette_score
@@ -15,10 +15,13 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
+from autograder.authoring.tasks import model_solvers
 from autograder.checks.loading import load_module
+from autograder.checks.tasks import Tasks
 
 ROOT = Path(__file__).parents[2]
 reference = load_module(ROOT / "solutions" / "10-capstone", "reference")
+TASKS = Tasks(ROOT / "solutions" / "10-capstone")
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +115,43 @@ def test_raw_pixels_beat_scaled_ones_with_or_without_pca():
     # Keeping all 64 components only rotates the data, so it is the model without PCA.
     assert reference.pca_knn_accuracy(X, y, 64) == pytest.approx(0.9444, abs=5e-5)
     assert cross_val_score(KNeighborsClassifier(), X, y, cv=5).mean() == pytest.approx(0.9627, abs=5e-5)
+
+
+def test_noise_lowers_the_silhouette_long_before_it_spoils_the_segments(shop, simulation):
+    def scores(columns):
+        X = np.hstack([shop.iloc[:, :2], np.random.default_rng(0).normal(size=(columns, 400)).T])
+        labels = reference.segment_customers(pd.DataFrame(X), 3)
+        return silhouette_score(scale(X), labels), adjusted_rand_score(labels, simulation[1])
+
+    silhouette, agreement = scores(5)
+    assert silhouette < 0.2 and agreement > 0.85
+    assert scores(100)[1] < 0.2
+
+
+@pytest.mark.parametrize("name", ["Ada", "Ben", "Cem"])
+def test_the_profiles_show_the_useful_columns(name):
+    [table] = TASKS.data("useful_columns", name)
+    profiles = reference.segment_profiles((table - table.mean()) / table.std(), reference.segment_customers(table, 3))
+    useful = list(profiles.columns[profiles.max() - profiles.min() > 1])
+    answers = [useful, useful[1:], list(range(12)), [*useful, 12]]
+    assert [TASKS.rule_on("useful_columns", answer, (table,)).share for answer in answers] == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("name", ["Ada", "Ben"])
+def test_a_depot_plan_earns_what_the_notebooks_table_says(name):
+    master = ROOT / "source" / "10-capstone" / "10-capstone.ipynb"
+    on_globe, plan_cost = model_solvers([master], ["on_globe", "plan_cost"]).values()
+    towns, price = data = TASKS.data("depot_plan", name)
+    points = on_globe(towns)
+
+    def cheapest(plans):
+        return min(plans, key=lambda labels: plan_cost(towns, labels, price))
+
+    ward = cheapest(AgglomerativeClustering(k).fit_predict(points) for k in range(4, 26))
+    plans = [KMeans(k, n_init=3, random_state=0).fit_predict(points) for k in range(2, 22, 2)]
+    shares = [TASKS.rule_on("depot_plan", labels, data).share for labels in plans]
+    ratios = np.array([plan_cost(towns, labels, price) for labels in plans]) / plan_cost(towns, ward, price)
+    np.testing.assert_allclose(shares, np.interp(ratios, [1.05, 1.3], [1, 0]))
+    assert max(shares) == 1 and any(0 < share < 1 for share in shares)
+    for lazy in (np.zeros(150), np.arange(150), ward[1:]):
+        assert TASKS.rule_on("depot_plan", lazy, data).share == 0
