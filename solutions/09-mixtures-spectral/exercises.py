@@ -31,7 +31,12 @@ EXERCISES["gaussian_density"] = Exercise(
         (np.array([[1.0, 0.0, 2.0]]), np.array([0.0, 1.0, 1.0]), np.diag([1.0, 2.0, 3.0])),
     ],
     same=same_densities,
-    ready_made=["scipy.stats.multivariate_normal", "scipy.stats.multivariate_t", *MIXTURES],
+    ready_made=[
+        "scipy.stats.multivariate_normal",
+        "scipy.stats.matrix_normal",
+        "scipy.stats.multivariate_t",
+        *MIXTURES,
+    ],
 )
 
 EXERCISES["e_step"] = Exercise(

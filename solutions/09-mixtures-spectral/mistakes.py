@@ -132,7 +132,8 @@ def e_step_by_total(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs:
 
 @mistake("e_step", "unweighted-divisor")
 def e_step_weighted_on_top(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
-    """You divide by the sum of the plain densities, so your rows do not add up to 1. What is missing in that sum?"""
+    """Your claims are divided by the sum of the plain densities, so your rows do not add up to 1. What is
+    missing in that sum?"""
     return weights * shared(densities(X, means, covs))
 
 
@@ -140,6 +141,12 @@ def e_step_weighted_on_top(X: np.ndarray, weights: np.ndarray, means: np.ndarray
 def e_step_first_covariance(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
     """Your result gives every component the first covariance matrix. Does each bell get its own shape?"""
     return shared(weights * densities(X, means, np.broadcast_to(covs[0], covs.shape)))
+
+
+@mistake("e_step", "no-determinant")
+def e_step_equal_heights(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray) -> np.ndarray:
+    """Your result is what bells of equal height give. Is the bottom of the density the same for every component?"""
+    return shared(weights * np.column_stack([top(X, mean, cov) for mean, cov in zip(means, covs, strict=True)]))
 
 
 @mistake("e_step", "hard-labels")
@@ -245,7 +252,8 @@ def m_step_covariance_is_a_number(X: np.ndarray, R: np.ndarray) -> Mixture:
 
 @mistake("m_step", "at-least-one-point")
 def m_step_at_least_one_point(X: np.ndarray, R: np.ndarray) -> Mixture:
-    """You never divide by less than 1. Can the responsibilities of a component add up to less than one point?"""
+    """Your result is what a divisor of at least 1 gives. Can the responsibilities of a component add up to
+    less than one point?"""
     totals = np.maximum(R.sum(axis=0), 1)
     means = R.T @ X / totals[:, None]
     return R.mean(axis=0), means, spreads(X, R, means, totals)
@@ -355,7 +363,8 @@ def laplacian_by_column(W: np.ndarray) -> np.ndarray:
 
 @mistake("normalized_laplacian", "no-root")
 def laplacian_without_root(W: np.ndarray) -> np.ndarray:
-    """You divide each link by the product of the two degrees. What does the power -1/2 do besides dividing?"""
+    """In your result, each link is divided by the product of the two degrees. What does the power -1/2 do
+    besides dividing?"""
     return np.eye(len(W)) - W / degree_products(W)
 
 
@@ -367,7 +376,7 @@ def laplacian_without_identity(W: np.ndarray) -> np.ndarray:
 
 @mistake("normalized_laplacian", "ones-for-identity")
 def laplacian_from_ones(W: np.ndarray) -> np.ndarray:
-    """You subtract from 1 everywhere, so a missing link gives 1. Where does the identity matrix have its ones?"""
+    """In your result, a missing link gives 1. Where does the identity matrix have its ones?"""
     return 1 - W / np.sqrt(degree_products(W))
 
 
@@ -377,9 +386,16 @@ def laplacian_plain(W: np.ndarray) -> np.ndarray:
     return np.diag(W.sum(axis=1)) - W
 
 
+@mistake("normalized_laplacian", "links-counted")
+def laplacian_of_link_counts(W: np.ndarray) -> np.ndarray:
+    """Your result fits degrees that count a node's links. Should a weak link add as much as a strong one?"""
+    return np.eye(len(W)) - W / np.sqrt(degree_products(1.0 * (W > 0)))
+
+
 @mistake("normalized_laplacian", "multiplied-by-degrees")
 def laplacian_times_roots(W: np.ndarray) -> np.ndarray:
-    """You multiply each link by the roots of its degrees. What does the minus in the power -1/2 mean?"""
+    """In your result, each link is multiplied by the roots of its degrees. What does the minus in the power
+    -1/2 mean?"""
     return np.eye(len(W)) - W * np.sqrt(degree_products(W))
 
 
@@ -397,7 +413,7 @@ def embedding_without_first(L: np.ndarray, k: int) -> np.ndarray:
 
 @mistake("spectral_embedding", "rows-for-columns")
 def embedding_from_rows(L: np.ndarray, k: int) -> np.ndarray:
-    """You took rows of the eigenvector matrix. Does NumPy store each eigenvector as a row or as a column?"""
+    """Your result holds rows of the eigenvector matrix. Does NumPy store each eigenvector as a row or as a column?"""
     return np.linalg.eigh(L)[1][:k].T
 
 
@@ -408,7 +424,7 @@ def embedding_as_rows(L: np.ndarray, k: int) -> np.ndarray:
 
 @mistake("spectral_embedding", "unsorted")
 def embedding_unsorted(L: np.ndarray, k: int) -> np.ndarray:
-    """You took the first k columns from np.linalg.eig. Does that routine sort its eigenvalues?"""
+    """Your columns are eigenvectors, but not those of the k smallest eigenvalues. Does your routine sort them?"""
     return np.linalg.eig(L)[1][:, :k].real
 
 

@@ -118,7 +118,7 @@ def test_density_in_other_shapes(student, reference, rng):
 def test_density_of_integers(student, reference, rng):
     """Integer arrays give fractional densities
 
-    An array made in the likeness of an integer array cannot hold fractions. Where do you store your numbers?
+    An array made in the likeness of an integer array cannot hold fractions.
     """
     for n, d, shift in ((3, 2, 0), (4, 3, 0), (4, 2, 0.5)):
         centre = rng.integers(-9, 10, d)
@@ -131,7 +131,7 @@ def test_density_of_integers(student, reference, rng):
 def test_density_of_narrow_and_wide_bells(student, reference, rng):
     """Densities may be above 1, or tiny
 
-    A narrow bell is tall and a wide one is low. Do you round, clip or rescale the result, or add to cov?
+    A narrow bell is tall and a wide one is low. Very small and very large densities both count.
     """
     mean = points(rng, 1, 1)[0]
     narrow = mean + np.array([[0], [0.03], [-0.08]]), mean, np.round(rng.uniform(0.001, 0.002, (1, 1)), 4)
@@ -172,7 +172,7 @@ def test_e_step_in_other_shapes(student, reference, rng):
 def test_e_step_on_integers(student, reference, rng):
     """Integer arrays give fractional responsibilities
 
-    Is the array that collects your claims able to hold fractions?
+    Claims are fractions, even if the inputs hold integers.
     """
     for n, k in ((3, 2), (5, 3)):
         covs = np.array([whole_cov(rng, 2) for _ in range(k)])
@@ -183,7 +183,7 @@ def test_e_step_on_integers(student, reference, rng):
 def test_e_step_keeps_small_shares(student, reference, rng):
     """A rare or distant component still gets its small share
 
-    Every component has some claim on every point. Do you round, clip or drop small numbers, or add to covs?
+    Every component has some claim on every point. Even the very small shares are compared.
     """
     X, _, means, covs = overlapping_mixture(rng, 3, 2, 2)
     rare = X, np.array([0.999, 0.001]), means, covs
@@ -226,7 +226,7 @@ def test_m_step_in_other_shapes(student, reference, rng):
 def test_m_step_on_integers(student, reference, rng):
     """Integer arrays give fractional results
 
-    Are the arrays that collect your weights, means and covariances able to hold fractions?
+    Weights, means and covariances are fractions, even if the inputs hold integers.
     """
     for shares in (soft_shares(rng, 4, 2), hard_shares(rng, [3, 4])):
         X = whole_points(rng, len(shares))
@@ -262,7 +262,7 @@ def test_affinity_of_nearby_points(student, reference, rng):
 def test_affinity_in_other_shapes(student, reference, rng):
     """Any number of rows and features works, with integers too
 
-    The result has a row and a column for each row of X. Can your result array hold fractions?
+    The result has a row and a column for each row of X. Its entries are fractions.
     """
     for n, d, span, gamma in (
         (1, 2, 2, 0.5),
@@ -279,7 +279,7 @@ def test_affinity_in_other_shapes(student, reference, rng):
 def test_affinity_of_duplicates(student, reference, rng):
     """Different rows at the same place have affinity 1
 
-    Only the diagonal is set to 0. Do you find it by position, or by the value of the distance?
+    Only the diagonal is set to 0. A distance of 0 can occur elsewhere too.
     """
     for rows in ([0, 1, 0], [2, 0, 1, 1, 2, 1]):
         # Halves are exact in binary, so the dot-product form of the distance gives exactly 0 too.
@@ -290,7 +290,7 @@ def test_affinity_of_duplicates(student, reference, rng):
 def test_affinity_keeps_weak_links(student, reference, rng):
     """Weak links are kept, at any scale
 
-    Use X and gamma as they are. Do you round, rescale or drop small numbers?
+    Use X and gamma as they are. Even the very weak links are compared.
     """
     line = near(rng, np.array([[0, 0], [1, 1], [3, 0], [4.2, 0]]), 0.15)
     # With gamma = 12, the weakest link is about 1e-90.
@@ -311,7 +311,7 @@ def test_laplacian_of_a_full_graph(student, reference, rng):
 def test_laplacian_of_integers(student, reference, rng):
     """An integer matrix gives a fractional Laplacian
 
-    Can every array that you make on the way hold fractions?
+    The result holds fractions, even if W holds integers.
     """
     for W in (chain(rng, 2), 100 * chain(rng, 4), np.sign(chain(rng, 5))):
         assert_close(student.normalized_laplacian(W), reference.normalized_laplacian(W))
@@ -337,7 +337,7 @@ def test_laplacian_of_pieces_and_weak_links(student, reference, rng):
 def test_embedding_of_linked_groups(student, reference, rng):
     """The columns are the eigenvectors of the smallest eigenvalues
 
-    In which order does your routine return eigenvalues? Are its eigenvectors rows or columns? Keep the first one.
+    Each column is an eigenvector of one of the k smallest eigenvalues. The eigenvalue 0 counts too.
     """
     for sizes in ([2, 3], [4, 3], [3, 2, 4]):
         L, k = reference.normalized_laplacian(grouped_graph(rng, sizes, 0.05)), len(sizes)

@@ -1,6 +1,6 @@
 """Pictures and simulated data for the lesson on Gaussian mixtures and spectral clustering."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Ellipse
-from scipy import stats
+from numpy.typing import ArrayLike
+from scipy import linalg, stats
 from scipy.sparse import csgraph
-from sklearn import metrics, mixture
+from sklearn import cluster, metrics, mixture, preprocessing
 
 COLOURS = ["#0072B2", "#E69F00", "#009E73"]
 MARKERS = "os^"
@@ -172,4 +173,62 @@ def eigenvectors() -> None:
     titles = ("First eigenvector (eigenvalue 0)", "Second eigenvector (eigenvalue 0.06)")
     for ax, vector, title in zip(panels(2, 3), (FIRST_EIGENVECTOR, SECOND_EIGENVECTOR), titles, strict=True):
         _graph(ax, [f"{value:+.2f}" for value in vector], [COLOURS[value < 0] for value in vector], title)
+    plt.show()
+
+
+def ready_made_density(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np.ndarray:
+    """Stands in for your density."""
+    return stats.multivariate_normal(mean, cov).pdf(X)
+
+
+def _tilt(degrees: float) -> np.ndarray:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[cos, sin], [-sin, cos]])
+
+
+def bell_by_hand(density: Callable, angle: float, length: float = 2, width: float = 1) -> None:
+    """A bell with these two standard deviations and this angle, and how well it fits a cloud."""
+    X = (np.random.default_rng(4).normal(size=(60, 2)) * [3, 0.5]) @ _tilt(30)
+    mean, cov = X.mean(axis=0), _tilt(angle).T @ np.diag([length**2, width**2]) @ _tilt(angle)
+    fit = np.log(np.asarray(density(X, mean, cov))).sum()
+    _, ax = plt.subplots(figsize=(6.4, 4.6))
+    ax.scatter(X[:, 0], X[:, 1], s=14, color=COLOURS[0])
+    _ellipses(ax, mean, cov, COLOURS[1])
+    ax.set(title=f"Log-likelihood {fit:.0f}", xlim=(-11, 11), ylim=(-8, 8), aspect="equal")
+
+
+def ready_made_affinity(X: np.ndarray, gamma: float) -> np.ndarray:
+    """Stands in for your affinities."""
+    return metrics.pairwise.rbf_kernel(X, gamma=gamma) * (1 - np.eye(len(X)))
+
+
+def cut_graph(affinity: Callable, X: np.ndarray, gamma: float = 3) -> None:
+    """The graph and its two spectral clusters, beside its smallest eigenvalues."""
+    W = np.asarray(affinity(X, gamma), dtype=float)
+    values, vectors = linalg.eigh(csgraph.laplacian(W, normed=True), subset_by_index=(0, 5))
+    labels = cluster.KMeans(2, n_init=3, random_state=0).fit_predict(preprocessing.normalize(vectors[:, :2]))
+    _, (left, right) = plt.subplots(1, 2, figsize=(9.5, 4), width_ratios=(3, 2), gridspec_kw={"wspace": 0.3})
+    pairs = np.argwhere(np.triu(W, 1) > 0.1)
+    # Every link would be slow to draw, and would look no different.
+    pairs = pairs[:: 1 + len(pairs) // 1500]
+    left.add_collection(LineCollection(list(X[pairs]), linewidths=0.3, color="0.7", zorder=0))
+    clusters(left, X, labels != labels[0], f"Strong links and clusters, gamma = {gamma:g}")
+    right.plot(range(1, 7), np.log10(values.clip(1e-10)), "o", color=COLOURS[0])
+    right.set_yticks([0, -2, -4, -6, -8, -10], ["1", "0.01", "1e-4", "1e-6", "1e-8", "about 0"])
+    right.set(title="The six smallest eigenvalues", xlabel="rank", ylim=(-10.5, 0.5))
+
+
+def three_views(X: np.ndarray, rows: Sequence[int] = (), labels: ArrayLike | None = None) -> None:
+    """Your points from three sides, with a ring around the chosen rows, or with a colour for each label."""
+    groups = np.zeros(len(X)) if labels is None else np.asarray(labels)
+    if len(groups) != len(X):
+        print(f"There are {len(groups)} labels for {len(X)} rows.")
+        return
+    colours = plt.colormaps["tab10"](np.unique(groups, return_inverse=True)[1] % 10)
+    chosen = X[[int(row) for row in rows if 0 <= row < len(X)]]
+    for ax, (across, up) in zip(panels(3), [(0, 1), (0, 2), (1, 2)], strict=True):
+        ax.scatter(X[:, across], X[:, up], s=9, color=colours)
+        ax.scatter(chosen[:, across], chosen[:, up], s=110, facecolor="none", edgecolor="black", linewidths=1.5)
+        ax.set(xlabel=f"column {across}", ylabel=f"column {up}")
+        ax.set_aspect("equal", adjustable="datalim")
     plt.show()

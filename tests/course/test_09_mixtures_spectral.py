@@ -10,6 +10,7 @@ from scipy.sparse import csgraph
 from sklearn import cluster, datasets, metrics, mixture
 
 from autograder.checks.loading import load_module
+from autograder.checks.tasks import Tasks
 
 ROOT = Path(__file__).parents[2]
 NAME = "09-mixtures-spectral"
@@ -99,3 +100,45 @@ def test_eigenvectors_drawn_on_the_small_graph():
     U = reference.spectral_embedding(L, 2)
     np.testing.assert_allclose((U * np.sign(U[0])).T.round(2), [figures.FIRST_EIGENVECTOR, figures.SECOND_EIGENVECTOR])
     np.testing.assert_allclose(np.diag(U.T @ L @ U).round(2), [0, 0.06])
+
+
+def test_the_moons_graph_is_almost_in_two_pieces():
+    X, _ = datasets.make_moons(200, noise=0.06, random_state=0)
+    first, second, third = np.linalg.eigvalsh(reference.normalized_laplacian(reference.rbf_affinity(X, 30)))[:3]
+    assert (first, second) == pytest.approx((0, 0.0007), abs=5e-5)
+    assert third > 10 * second
+
+
+def test_the_penguins_bic_is_lowest_at_three():
+    X = stats.zscore(pd.read_csv(ROOT / "datasets" / "penguins.csv").drop(columns="species").to_numpy())
+    assert min(range(1, 6), key=lambda k: mixture.GaussianMixture(k, n_init=3, random_state=0).fit(X).bic(X)) == 3
+
+
+@pytest.mark.parametrize("name", ["Ada", "Ben", "Cem"])
+def test_the_faulty_parts_need_the_covariances(name):
+    tasks = Tasks(ROOT / "solutions" / NAME)
+    [X] = tasks.data("faulty_parts", name)
+    model = mixture.GaussianMixture(len(X) // 60, random_state=0).fit(X)
+    from_centre = np.linalg.norm(X - model.means_[model.predict(X)], axis=1)
+
+    def shares(oddest_first):
+        return sorted(tasks.rule_on("faulty_parts", oddest_first[:count], (X,)).share for count in range(1, 7))
+
+    assert shares(np.argsort(model.score_samples(X))) == [0] * 5 + [1]
+    assert shares(np.argsort(-from_centre)) == [0] * 6
+
+
+def test_the_chain_allows_any_numbering_any_strays_and_three_slips():
+    tasks = Tasks(ROOT / "solutions" / NAME)
+    [X] = tasks.data("untangle", "Ada")
+    step = np.median(np.sort(metrics.pairwise_distances(X), axis=1)[:, 1])
+    rings = cluster.DBSCAN(2.5 * step, min_samples=3).fit_predict(X)
+
+    def with_slips(count):
+        labels = rings.copy()
+        labels[np.flatnonzero(rings == 0)[:count]] = 1
+        return labels
+
+    right = [7 - rings, rings.clip(0), with_slips(3)]
+    wrong = [with_slips(4), kmeans_labels(X, len(X) // 36), np.arange(len(X)), 0 * rings, rings[1:]]
+    assert [tasks.rule_on("untangle", labels, (X,)).share for labels in right + wrong] == [1] * 3 + [0] * 5
