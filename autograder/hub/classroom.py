@@ -96,7 +96,7 @@ class Classroom:
         self._open_exchange()
         write_if_changed(marker(self.course), str(self.folder.root))
         accounts.hand_over(self.course.root, 0, self.grader)
-        self.course.root.chmod(0o700)
+        self.course.root.chmod(self.course.root.stat().st_mode & 0o7770)
         # What a killed hub has left running could sit on a port that the new one hands out.
         accounts.end_processes(self.student_uids())
 

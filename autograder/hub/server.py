@@ -8,7 +8,7 @@ import secrets
 import socket
 import sqlite3
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,7 @@ def serve(classroom: Classroom, school: Config, when_ready: Callable[[], None]) 
 class ClassHub(JupyterHub):
     classroom: Classroom
     when_ready: Callable[[], None]
+    _chores: Sequence[PeriodicCallback] = ()
 
     async def start(self) -> None:
         await super().start()
@@ -72,9 +73,15 @@ class ClassHub(JupyterHub):
         self._student_uids = self.classroom.student_uids()
         self._resets = {login: each.resets for login, each in Register.read(self.classroom.folder).people.items()}
         chores = {self._guard_memory: 1, self._follow_class_list: 3, self._log_out: 1, self._mend_services: 2}
-        for chore, seconds in chores.items():
-            PeriodicCallback(chore, seconds * 1000).start()
+        self._chores = [PeriodicCallback(chore, seconds * 1000) for chore, seconds in chores.items()]
+        for chore in self._chores:
+            chore.start()
         self.when_ready()
+
+    async def cleanup(self) -> None:
+        for chore in self._chores:
+            chore.stop()
+        await super().cleanup()
 
     def _guard_memory(self) -> None:
         servers = {user.spawner.pid for user in self.users.values() if user.running}
@@ -113,7 +120,7 @@ class ClassHub(JupyterHub):
     async def _mend_services(self) -> None:
         """JupyterHub starts a service again after 30 seconds, which is long in a lesson."""
         for service in self._service_map.values():
-            if service.managed and service.proc and service.proc.poll() is not None:
+            if service.managed and service.spawner.proc.poll() is not None:
                 # The likeliest cause is a file that root has left in the course.
                 await asyncio.to_thread(accounts.give_back, self.classroom.course.root)
                 await service.spawner.poll_and_notify()

@@ -50,7 +50,7 @@ class ClassSpawner(LocalProcessSpawner):
             "MappingKernelManager.cull_idle_timeout": round(self.classroom.options.idle_minutes * 60),
             "MappingKernelManager.cull_interval": 30,
             "MappingKernelManager.cull_connected": True,
-            "Application.log_level": "ERROR",
+            **{f"{app}.log_level": "ERROR" for app in ("ServerApp", "LabApp", "JupyterHubSingleUser")},
             "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
             "LabApp.extension_manager": "readonly",
             "LabApp.news_url": None,

@@ -88,6 +88,8 @@ def main(coordinator: str) -> None:
         launcher: Launcher = Sandboxed(release, workspace, secrets, job.cache) if job.sandbox else Unprotected()
 
         def leave(*_: object) -> None:
+            # A second signal would wait for a lock that this one holds.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
             launcher.close()
             os._exit(0)
 

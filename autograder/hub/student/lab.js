@@ -162,6 +162,9 @@
         let reply;
         do {
           reply = await this.ask(`${this.address('answer', assignment)}?entry=${encodeURIComponent(entry)}`);
+          // However long the answer takes, she can hand in again.
+          this.busy.delete(assignment);
+          this.draw();
         } while (!reply.answered);
         if (reply.news.fresh) {
           this.showFeedback(reply.news);

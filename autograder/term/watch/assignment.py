@@ -16,10 +16,11 @@ from autograder.model.files import digest
 from autograder.model.people import Route
 from autograder.model.scheme import Scheme
 from autograder.model.settings import MEGABYTE
+from autograder.model.verdict import Verdict
 from autograder.pages.early import PracticeRun, closed_text, mark_text, state_text
 from autograder.pages.feedback import feedback_page
 from autograder.record.attempts import Attempt
-from autograder.record.facts import Fact, Files
+from autograder.record.facts import EarlyFeedback, Fact, Files
 from autograder.record.gradebook import Gradebook
 from autograder.record.history import read_kept
 from autograder.record.ledger import Ledger
@@ -124,7 +125,7 @@ class WatchedAssignment:
             by_student = defaultdict(list)
             for entry in entries:
                 by_student[entry.student].append(entry)
-            facts = []
+            facts: list[Fact] = []
             for student, hers in by_student.items():
                 if self._flooding.get(student, 0) <= now:
                     facts += [receive_entry(gradebook.course, self.name, entry) for entry in hers[-ENTRIES_AT_ONCE:]]
@@ -242,9 +243,15 @@ class WatchedAssignment:
             return
         detail = policy.shown_to(standing, self._ledger.practice, now)
         parts = [part for part in self._scheme.parts if part.key not in self._ledger.dropped]
-        run = PracticeRun(standing, attempt, parts, graded.verdict)
         names = [notebook.name for notebook in self._scheme.notebooks]
-        pages = {name: run.page(self.name, name, detail, course.settings.zone).encode() for name in names}
+        run = PracticeRun(standing, attempt, parts, graded.verdict)
+        try:
+            pages = self._render(run, names, detail)
+        except Exception as error:
+            # Otherwise one hand-in would stop the whole class's feedback, again at each start.
+            self._tell(f"{self.name}: the page for {standing.student.label} could not be made: {error!r}")
+            run = PracticeRun(standing, attempt, parts, Verdict.of_fault(error))
+            pages = self._render(run, names, detail)
         for key, name in feedback_keys(course, self.name, attempt, names).items():
             Exchange(course).publish_feedback(key, pages[name])
 
@@ -257,6 +264,10 @@ class WatchedAssignment:
         self._unsaved.add(student)
         self._plan(student)
         self._tell(f"{self.name}: answered attempt {attempt.number} of {standing.student.label}.")
+
+    def _render(self, run: PracticeRun, notebooks: list[str], detail: EarlyFeedback) -> dict[str, bytes]:
+        zone = self._gradebook.course.settings.zone
+        return {name: run.page(self.name, name, detail, zone).encode(errors="replace") for name in notebooks}
 
     def _write_mailbox(self, standing: Standing, ripe: list[Attempt], pause_ends: datetime | None) -> None:
         student, practice = standing.student.id, self._ledger.practice
