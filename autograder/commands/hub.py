@@ -47,12 +47,13 @@ def hub(context: click.Context, folder: Path | None, **given: Any) -> None:
     from autograder.hub.folder import HubFolder
 
     course = open_course()
-    context.obj = course, HubFolder.of(course, folder)
+    hub_folder = HubFolder.of(course, folder)
+    context.obj = course, hub_folder
     if context.invoked_subcommand:
         return
     from autograder.hub.server import school_settings, serve
 
-    classroom = Classroom(*context.obj, options=_options(**given))
+    classroom = Classroom(course, hub_folder, _options(**given))
     classroom.check()
     school = school_settings(classroom.options.config)
     with claimed(classroom.folder):

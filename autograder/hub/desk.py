@@ -26,7 +26,7 @@ class DeskOnly(JupyterHubIdentityProvider):
             raise web.Finish
         if first not in _OPEN_PATHS:
             raise web.HTTPError(403, "This server holds only the desk.")
-        return await super().get_user(handler)  # type: ignore[no-any-return]
+        return await super().get_user(handler)
 
 
 class NothingOfJupyters(Authorizer):
@@ -73,6 +73,7 @@ def main() -> None:
         },
     )
     server.initialize([])
+    assert isinstance(server.identity_provider, DeskOnly)
     server.identity_provider.hub_auth.cache_max_age = TOKEN_CACHE_SECONDS
     server.start()
 

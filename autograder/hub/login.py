@@ -48,7 +48,7 @@ class SlipAuthenticator(Authenticator):
 class _Page(BaseHandler):
     @property
     def folder(self) -> HubFolder:
-        return self.authenticator.folder  # type: ignore[no-any-return]
+        return self.authenticator.folder
 
     async def show(self, template: str, **values: object) -> None:
         self.set_header("Cache-Control", "no-store")

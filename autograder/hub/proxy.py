@@ -58,7 +58,7 @@ class GuardedProxy(ProxyHandler):
             self.send_error(error.code if isinstance(error, HTTPClientError) and error.code < 599 else 503)
 
     def select_subprotocol(self, subprotocols: list[str]) -> str | None:
-        return self.ws_client.selected_subprotocol  # type: ignore[no-any-return]
+        return self.ws_client.selected_subprotocol
 
     def open(self, *_: str) -> None:
         self._relay = asyncio.create_task(self._pass_replies_on())

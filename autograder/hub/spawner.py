@@ -35,13 +35,10 @@ class ClassSpawner(LocalProcessSpawner):
             confinement = classroom.staff_confinement()
         else:
             confinement = classroom.student_confinement(person)
-            self.environment = {
-                **self.environment,
-                "CLUSTERLAB_EXCHANGE": str(classroom.exchange),
-                "CLUSTERLAB_MAILBOX": str(classroom.mailbox(person)),
-            }
+            self.environment["CLUSTERLAB_EXCHANGE"] = str(classroom.exchange)
+            self.environment["CLUSTERLAB_MAILBOX"] = str(classroom.mailbox(person))
         self.cmd = confinement.command("jupyterhub-singleuser", *self._server_options())
-        return await super().start()  # type: ignore[no-any-return]
+        return await super().start()
 
     def _server_options(self) -> list[str]:
         options = {

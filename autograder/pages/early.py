@@ -28,7 +28,8 @@ class PracticeRun:
             result = results.get(part.key)
             if part.kind in (Kind.EXERCISE, Kind.TEST) and (result or verdict.problem):
                 score = automatic_score(result, part.points) if result else None
-                lines.append(Line(part, result, "", part.points, automatic=score, waits=result and result.waits))
+                waits = result.waits if result else None
+                lines.append(Line(part, result, "", part.points, automatic=score, waits=waits))
             elif result and not result.attempted:
                 self._unanswered.append(part.name)
             else:

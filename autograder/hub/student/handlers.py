@@ -55,7 +55,8 @@ class HandIn(_Student, APIHandler):
     @web.authenticated
     def post(self, assignment: str) -> None:
         news = self.news(assignment)
-        on_screen = {name: text.encode(errors="replace") for name, text in self.get_json_body()["files"].items()}
+        files = (self.get_json_body() or {}).get("files", {})
+        on_screen = {name: text.encode(errors="replace") for name, text in files.items()}
         if any(PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts for name in on_screen):
             raise web.HTTPError(400, "Only files inside the assignment's folder can be handed in.")
         if news["closed"]:

@@ -47,7 +47,7 @@ def _text(cell: Cell) -> str:
 
 
 def _marks(cell: Cell) -> dict[str, Any]:
-    return cell.get("metadata", {}).get("nbgrader", {})  # type: ignore[no-any-return]
+    return cell.get("metadata", {}).get("nbgrader", {})
 
 
 def _by_key(notebook: Notebook) -> dict[Key, Cell]:
