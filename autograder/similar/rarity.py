@@ -9,7 +9,7 @@ from autograder.similar.shingles import Shingle
 MIN_SHINGLES = 3
 SHARPNESS = 20
 """How fast a text becomes a likelier source of another as their similarity grows."""
-CHANCE_SIMILARITY = 0.15
+CHANCE_SIMILARITY = 0.05
 """Below this, one similarity says no more than another."""
 FEW_OTHERS = 0.01
 """A passage is rare if this share of the class has it, or no more than three students do."""

@@ -47,6 +47,16 @@ def _is_zero(value: Term | None) -> bool:
     return value is not None and value.label == "0"
 
 
+def _only_adds_axes(index: ast.expr) -> bool:
+    """As `[:, None]` does, which `reshape` and `keepdims` can replace."""
+    match index:
+        case ast.Tuple(axes):
+            return all(map(_only_adds_axes, axes))
+        case ast.Slice(None, None, None) | ast.Constant(None) | ast.Attribute(attr="newaxis"):
+            return True
+    return False
+
+
 class _Evaluator:
     def __init__(self, tree: ast.Module) -> None:
         self.values: list[Term] = []
@@ -149,6 +159,8 @@ class _Evaluator:
                 return self._operation("collect", [item], node, self._inside(loops, scope))
             case ast.DictComp(value=item, generators=loops):
                 return self._operation("collect", [item], node, self._inside(loops, scope))
+            case ast.Subscript(array, index) if _only_adds_axes(index):
+                return self._value(array, scope)
             case ast.Lambda(body=body):
                 return self._value(body, scope)
             case ast.IfExp(test, body, orelse):
@@ -165,12 +177,13 @@ class _Evaluator:
         return term(label, [self._value(each, scope) for each in operands], getattr(node, "lineno", 1))
 
     def _receiver(self, owner: ast.expr, scope: Scope) -> list[Term]:
-        """The `x` of `x.sum()` is the first operand, as in `np.sum(x)`. A module is none."""
+        """The `x` of `x.sum()` is the first operand, as in `np.sum(x)`. A module, whatever its name, is none."""
         value = self._value(owner, scope)
-        return [] if value.label in _MODULES else [value]
+        return [] if value is _UNKNOWN or value.label in _MODULES else [value]
 
     def _call(self, node: ast.Call, scope: Scope) -> Term:
-        keywords = [keyword.value for keyword in node.keywords if keyword.arg != "dtype"]
+        by_name = sorted(node.keywords, key=lambda keyword: keyword.arg or "")
+        keywords = [keyword.value for keyword in by_name if keyword.arg not in ("dtype", "keepdims")]
         arguments = [self._value(each, scope) for each in node.args + keywords]
         match node.func:
             case ast.Name(name) if name in self._functions:

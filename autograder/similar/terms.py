@@ -22,7 +22,6 @@ _SYNONYMS = {
     "empty": "zeros",
     "flatten": "ravel",
     "identity": "eye",
-    "newaxis": "None",
     "'inf'": "inf",
     "NotEq": "Eq",
     "IsNot": "Is",
@@ -33,7 +32,7 @@ _SYNONYMS = {
 }
 """A comparison is the same as its negation, because the branches of an `if` can change places."""
 _CONVERSIONS = frozenset({"float", "int", "bool", "list", "tuple", "array", "asarray", "astype", "tolist", "item"})
-_WITHOUT_EFFECT = _CONVERSIONS | {"copy", "Not"}
+_WITHOUT_EFFECT = _CONVERSIONS | {"copy", "keys", "reshape", "expand_dims", "Not"}
 _COMMUTATIVE = frozenset({"Add", "Mult", "Eq", "And", "Or", "BitAnd", "BitOr", "min", "max", "minimum", "maximum"})
 
 
@@ -81,6 +80,8 @@ def term(label: str, operands: Sequence[Term], line: int) -> Term:
             return Term("len", [value], line)
         case "Subscript", [values, Term("index", [])]:
             return Term("each", [values], line)
+        case "Subscript", [values, Term("List", [Term("Slice", []), Term("index", [])])]:
+            return Term("each", [Term("T", [values], line)], line)
         case "Subscript", [Term("List", items), Term(position)] if position.isdecimal() and int(position) < len(items):
             return items[int(position)]
         case "each", [Term("range", [_])]:

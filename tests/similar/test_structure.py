@@ -15,6 +15,8 @@ def described(body, helper=""):
         ("return a.sum(axis=1).argmin()", "return np.argmin(np.sum(a, 1))"),
         ("return a.T @ b / len(a)", "n, d = a.shape\n    return np.dot(a.transpose(), b) / n"),
         ("return np.sqrt((a - b) ** 2)", "d = np.subtract(a, b)\n    return float((d * d) ** 0.5)"),
+        ("return a / a.sum(1)[:, None]", "return a / a.sum(axis=1, keepdims=True)"),
+        ("return cdist(a, b, p=1, w=2)", "return distance.cdist(a, b, w=2, p=1)"),
         ("a = a - b\n    return a.max()", "a -= b\n    return max(a)"),
         ("return [abs(x) for x in a]", "out = []\n    for x in a:\n        out.append(abs(x))\n    return out"),
         ("return sum(x * b for x in a)", "s = 0.0\n    for x in a:\n        s += b * x\n    return s"),
