@@ -34,6 +34,8 @@ def waiting_entries(gradebook: Gradebook, assignment: str, ledger: Ledger) -> tu
     inbound = Exchange(gradebook.course).inbound
     names = sorted(os.listdir(inbound)) if inbound.is_dir() else []
     names = [name for name in names if name.split("+")[1:2] == [assignment] and not name.startswith((".", "+"))]
+    # No nbgrader writes such a name, and the record could not hold it.
+    names = [name for name in names if name.isprintable()]
     if not names:
         return [], []
     students = gradebook.students()
@@ -48,7 +50,10 @@ def waiting_entries(gradebook: Gradebook, assignment: str, ledger: Ledger) -> tu
         student = logins.get(login) or logins.get(login_id(login).casefold()) or login_id(login)
         if name in on_record or _was_collected_by_format_1(name, ledger.dossier(student)) or _is_being_copied(path):
             continue
-        status = path.lstat()
+        try:
+            status = path.lstat()
+        except FileNotFoundError:
+            continue
         if owner := _stranger(gradebook.course, status, login):
             notes.append(f"Not collected: {name} names {login}, but belongs to the account {owner}.")
         else:

@@ -103,8 +103,6 @@ ADVANCED = {"08-tsne", "09-mixtures-spectral"}
 GUIDE = ROOT / "docs" / "course.md"
 
 each_assignment = pytest.mark.parametrize("name", SIGNATURES)
-CONVERTED = [name for name in SIGNATURES if (ROOT / "solutions" / name / "tasks.py").exists()]
-each_converted = pytest.mark.parametrize("name", CONVERTED)
 
 
 def cells(name):
@@ -184,16 +182,15 @@ def test_notebooks_open_alike(name):
         "By the end you can",
         "You need:",
         "Time:",
-        *(["Points:"] if name in CONVERTED else []),
+        "Points:",
     ]
-    personal = f", {task_points(name)} for personal tasks" if name in CONVERTED else ""
+    personal = f", {task_points(name)} for personal tasks"
     code = points(name, "code") - task_points(name)
     assert f"{code} for code{personal} and {points(name, 'markdown')} for written answers" in opening
-    if name in CONVERTED:
-        assert how_to == cells("03-kmeans")[0]["source"].partition("**How to work**")[2] != ""
+    assert how_to == cells("03-kmeans")[0]["source"].partition("**How to work**")[2] != ""
 
 
-@each_converted
+@each_assignment
 def test_personal_tasks_are_sound_and_worth_a_quarter(name, pristine):
     assert len(tasks(name)) >= 2
     assert task_points(name) >= points(name, "code") / 4
@@ -202,7 +199,7 @@ def test_personal_tasks_are_sound_and_worth_a_quarter(name, pristine):
     assert (len(sound), faults) == (len(tasks(name)), {})
 
 
-@each_converted
+@each_assignment
 def test_every_exercise_and_task_has_hints_and_says_so(name, pristine):
     functions = {*exercises(name), *tasks(name)}
     assert read_hints(ROOT / "solutions" / name).keys() == functions
@@ -210,7 +207,7 @@ def test_every_exercise_and_task_has_hints_and_says_so(name, pristine):
     assert {each for each in functions if f'hint("{each}")' in prose(name)} == functions
 
 
-@each_converted
+@each_assignment
 def test_the_release_shows_light_pictures_with_alt_text(name, pristine):
     release = pristine.root / "release" / name / f"{name}.ipynb"
     shown = {cell["id"]: json.dumps(cell.get("outputs")) for cell in json.loads(release.read_bytes())["cells"]}
@@ -224,7 +221,7 @@ def test_the_release_shows_light_pictures_with_alt_text(name, pristine):
     assert not (release.parent / "cell-pictures").exists()
 
 
-@each_converted
+@each_assignment
 def test_the_lesson_has_an_explorer_a_core_path_and_a_glossary(name):
     explorers = [cell for cell in cells(name) if cell["metadata"].get("tags") == ["demo", "explore"]]
     assert explorers and all("explore(" in cell["source"] for cell in explorers)
@@ -233,7 +230,7 @@ def test_the_lesson_has_an_explorer_a_core_path_and_a_glossary(name):
     assert prose(name).count("<details>") == prose(name).count("</details>") > 2
 
 
-@each_converted
+@each_assignment
 def test_each_written_question_has_a_rubric(name):
     rubric = tomllib.loads((ROOT / "solutions" / name / "rubric.toml").read_text(encoding="utf-8"))
     assert rubric.keys() == graded(name, "markdown", "solution").keys()
