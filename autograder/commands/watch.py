@@ -23,12 +23,12 @@ def watch(jobs: int | None, no_sandbox: bool) -> None:
         say("Stopped watching. What is handed in meanwhile is answered at the next start.")
 
 
-@click.command()
+@click.command("practice")
 @click.argument("assignment")
 @click.option("--show", type=click.Choice(["everything", "scores", "nothing"]), help="Before the deadline.")
 @click.option("--count", metavar="N", help="How many attempts count, or 'all'.")
 @click.option("--pause", type=click.FloatRange(0, 7 * 24 * 60), metavar="MINUTES", help="Between two feedbacks.")
-def attempts(assignment: str, show: str | None, count: str | None, pause: float | None) -> None:
+def set_practice(assignment: str, show: str | None, count: str | None, pause: float | None) -> None:
     """Set or show how students may try an assignment again."""
     from autograder.commands.display import say, show_changes
     from autograder.record.facts import EarlyFeedback, Practice

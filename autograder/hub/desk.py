@@ -25,7 +25,8 @@ class DeskOnly(JupyterHubIdentityProvider):
             handler.redirect(f"{self.parent.base_url}desk")
             raise web.Finish
         if first not in _OPEN_PATHS:
-            raise web.HTTPError(403, "This server holds only the desk.")
+            handler.set_status(403)
+            raise web.Finish("This server holds only the desk.")
         return await super().get_user(handler)
 
 
