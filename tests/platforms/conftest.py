@@ -9,6 +9,8 @@ import pytest
 from lab import running_lab  # noqa: F401 - a fixture
 from support import Classroom
 
+from autograder.authoring.simulate import signature
+
 DISTANCES = "01-distances"
 
 # Right only if the seed cannot be read, so full marks show that the sandbox was on.
@@ -27,19 +29,21 @@ def mixed_class():
     """Hands in one of each kind to 01-distances, and returns the contents by student."""
 
     def hand_in(room):
-        solved = json.dumps(room.solved(DISTANCES)).encode()
+        def solved(student):
+            return json.dumps(room.solved(DISTANCES, **signature(student))).encode()
+
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w") as file:
-            file.writestr(f"work/{DISTANCES}.ipynb", solved)
+            file.writestr(f"work/{DISTANCES}.ipynb", solved("zipped"))
         reader = SEED_READER.format(seed=str(room.root / ".clusterlab" / "seed"))
         wrong = "def manhattan(a, b):\n    return float(abs((a - b).sum()))"
         hand_ins = {
-            "right": (solved, None),
+            "right": (solved("right"), None),
             "blank": (room.blank(DISTANCES), None),
             "wrong": (room.solved(DISTANCES, manhattan=wrong), None),
-            "renamed": (solved, "my homework (1).ipynb"),
+            "renamed": (solved("renamed"), "my homework (1).ipynb"),
             "zipped": (archive.getvalue(), "work.zip"),
-            "unreadable": (solved[:500], None),
+            "unreadable": (solved("unreadable")[:500], None),
             "reader": (room.solved(DISTANCES, manhattan=reader), None),
         }
         return {student: room.hand_in(student, DISTANCES, *each) for student, each in hand_ins.items()}

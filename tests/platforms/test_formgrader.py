@@ -80,8 +80,9 @@ def test_loopback_and_token_whatever_the_personal_settings(lab):
 
 def test_the_autograde_button_gives_the_same_marks(lab, expected):
     shown = lab.request(f"/formgrader/api/submissions/{NAME}")
+    # nbgrader's tables cannot say that a score is unknown.
     assert {each["student"]: each["score"] for each in shown} == pytest.approx(
-        {student: result["score"] for student, result in expected.items()}
+        {student: result["score"] or 0 for student, result in expected.items()}
     )
     assert expected["reader"]["score"] == expected["zipped"]["score"] == expected["right"]["score"] > 0
     assert all(each["autograded"] for each in shown)
@@ -104,6 +105,7 @@ def test_the_exchange_buttons_follow_no_link(lab, room):
     entry.mkdir()
     (entry / f"{NAME}.ipynb").symlink_to(room.root / "source" / NAME / f"{NAME}.ipynb")
     (entry / "submission_secret.txt").write_text("secret")
+    (entry / "timestamp.txt").write_text("2026-03-01 12:00:00.000000 UTC")
     for button in ("assignment/{}/collect", "submission/{}/linker/autograde", "assignment/{}/release_feedback"):
         press(lab, button.format(NAME))
     (page,) = (exchange / "feedback").iterdir()

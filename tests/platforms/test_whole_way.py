@@ -7,7 +7,7 @@ import json
 import pytest
 from support import lost
 
-from autograder.authoring.simulate import model_answers
+from autograder.authoring.simulate import signature
 
 pytestmark = pytest.mark.slow
 
@@ -33,13 +33,23 @@ def validate(page):
     return text
 
 
-def type_answers(page, notebook, answers):
+def with_first_answers_left(solved, untouched):
+    """The solved notebook without its first answers, and those by position. Typing all of them takes minutes."""
+    pairs = enumerate(zip(solved["cells"], untouched["cells"], strict=True))
+    answered = [position for position, (ours, blank) in pairs if ours["source"] != blank["source"]]
+    left = {position: solved["cells"][position]["source"] for position in answered[:2]}
+    for position in left:
+        solved["cells"][position] = untouched["cells"][position]
+    return solved, left
+
+
+def type_answers(page, answers):
     """Walks down the cells with the keyboard, because JupyterLab draws only those in view."""
     page.locator(".jp-Notebook .jp-Cell .jp-InputPrompt").first.click()
-    for position, cell in enumerate(notebook["cells"]):
+    for position in range(max(answers) + 1):
         active = f'.jp-Cell.jp-mod-active[data-windowed-list-index="{position}"]'
         page.locator(f"{active}:focus").wait_for()
-        if answer := answers.get(cell["metadata"].get("nbgrader", {}).get("grade_id")):
+        if answer := answers.get(position):
             page.keyboard.press("Enter")
             page.locator(f"{active} .cm-content:focus").wait_for()
             page.keyboard.press("Control+a")
@@ -54,7 +64,6 @@ def type_answers(page, notebook, answers):
 
 def test_release_to_export(new_classroom, running_lab, browser, tmp_path):
     room = new_classroom(NAME)
-    answers = model_answers(room.course, NAME)
     room.clusterlab("release", NAME)
     with running_lab(room) as lab:
         page = lab.page(browser)
@@ -71,10 +80,12 @@ def test_release_to_export(new_classroom, running_lab, browser, tmp_path):
         assert not (room.root / NAME).exists()
         assert "failed" in validate(page)
 
+        begun, answers = with_first_answers_left(room.solved(NAME, **signature(STUDENT)), untouched)
+        file.write_text(json.dumps(begun))
         fetched.get_by_text(NAME).last.click()
         page.locator(".jp-Notebook .jp-RenderedMarkdown h1").wait_for()
         page.screenshot(path=tmp_path / "lesson.png")
-        type_answers(page, untouched, answers)
+        type_answers(page, answers)
         assert set(answers.values()) <= {"".join(cell["source"]) for cell in json.loads(file.read_text())["cells"]}
         page.get_by_role("tab", name="Assignments").click()
         assert "Success" in validate(page)
