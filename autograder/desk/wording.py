@@ -1,6 +1,8 @@
 """What the desk calls each typed state."""
 
 from autograder.model.notes import Cause
+from autograder.pages.states import points
+from autograder.record.changes import Change
 from autograder.record.facts import EarlyFeedback
 from autograder.similar.evidence import Sign as Likeness
 from autograder.term.behind import Sign
@@ -38,6 +40,13 @@ EARLY_FEEDBACK = {
 }
 SIGNS = {Sign.MISSING: "work is missing", Sign.LOW: "below half", Sign.DROPPING: "dropping against the class"}
 LIKENESS = {Likeness.STRUCTURE: "Code", Likeness.COMMENT: "Comments", Likeness.SENTENCE: "Sentences"}
+
+
+def would_change(change: Change) -> str:
+    """One student's line in the question before a change."""
+    scores = [*change.parts.items(), ("total", (change.before, change.after))]
+    moves = [f"{name} {points(before)} → {points(after)}" for name, (before, after) in scores]
+    return f"{change.student.label}: {', '.join(moves)}"
 
 
 def counted(number: int, noun: str) -> str:

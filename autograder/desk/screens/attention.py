@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from autograder.desk import jobs
 from autograder.desk.screens.students import chosen_attempt
 from autograder.desk.visit import Reply, Visit, done
+from autograder.desk.wording import would_change
 from autograder.model.errors import UserError
-from autograder.pages.states import change_text
 from autograder.term import attention, decisions
 from autograder.term.marking import Entry, answer_of, give, with_points
 
@@ -48,7 +48,7 @@ def reassign(visit: Visit) -> Reply:
     """Files a hand-in under the student whose it is."""
     sender, owner = visit.student(), visit.student("owner")
     fact = attention.reassignment(visit.gradebook, visit.assignment, sender, owner)
-    changes = list(map(change_text, decisions.preview(visit.gradebook, visit.assignment, [fact])))
+    changes = list(map(would_change, decisions.preview(visit.gradebook, visit.assignment, [fact])))
     note = f"All that {sender.label} has handed in for {visit.assignment} will belong to {owner.label}."
     if visit.gradebook.ledger(visit.assignment).dossier(owner.id).attempts:
         note += f" {owner.name} has handed in too. The attempts join, and cannot be separated again."

@@ -7,9 +7,8 @@ from pathlib import Path
 from autograder.desk import jobs
 from autograder.desk.screens.decisions import moment
 from autograder.desk.visit import Download, Reply, Visit, done
-from autograder.desk.wording import counted
+from autograder.desk.wording import counted, would_change
 from autograder.model.errors import UserError
-from autograder.pages.states import change_text
 from autograder.platforms.export import Target, export_assignment, export_term
 from autograder.term import decisions
 from autograder.term.publish import for_class
@@ -34,7 +33,7 @@ def release(visit: Visit) -> Reply:
     if task.due:
         fact = decisions.deadline(visit.gradebook, visit.assignment, task.due, task.class_name)
         changes = decisions.preview(visit.gradebook, visit.assignment, [fact])
-        if question := visit.question("Release with this deadline?", list(map(change_text, changes))):
+        if question := visit.question("Release with this deadline?", list(map(would_change, changes))):
             return question
     return start(visit, task)
 

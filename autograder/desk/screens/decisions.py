@@ -6,10 +6,9 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from autograder.desk.visit import Reply, Visit, done
-from autograder.desk.wording import counted
+from autograder.desk.wording import counted, would_change
 from autograder.model.dates import read_deadline
 from autograder.model.errors import UserError
-from autograder.pages.states import change_text
 from autograder.record.facts import EarlyFeedback, Excused, Fact, Practice
 from autograder.term import decisions
 
@@ -23,7 +22,7 @@ def moment(visit: Visit, name: str) -> datetime | None:
 def _decide(visit: Visit, facts: Sequence[Fact], question: str, result: str) -> Reply:
     facts = [replace(fact, by=visit.frame.name) for fact in facts]
     changes = decisions.preview(visit.gradebook, visit.assignment, facts)
-    if reply := visit.question(question, list(map(change_text, changes))):
+    if reply := visit.question(question, list(map(would_change, changes))):
         return reply
     decisions.apply(visit.gradebook, visit.assignment, facts)
     return done(f"{result} {counted(len(changes), 'mark')} changed." if changes else result)
@@ -66,7 +65,7 @@ def drop(visit: Visit) -> Reply:
     name = visit.text("part")
     fact = decisions.drop(visit.gradebook, visit.assignment, name, not visit.text("undo"))
     if fact.dropped:
-        return _decide(visit, [fact], f"Drop {name}?", f"{name} counts for nobody.")
+        return _decide(visit, [fact], f"Drop {name}, also from the maximum?", f"{name} counts for nobody.")
     return _decide(visit, [fact], f"Count {name} again?", f"{name} counts again.")
 
 

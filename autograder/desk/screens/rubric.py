@@ -2,8 +2,8 @@
 
 from autograder.desk.screens.marking import chosen_question
 from autograder.desk.visit import Reply, Visit, as_number, done
+from autograder.desk.wording import would_change
 from autograder.model.rubric import read_rubrics
-from autograder.pages.states import change_text
 from autograder.term.marking_guide import guide_to
 from autograder.term.marking_rubric import Draft, items_from, preview_rubric, rubric_version, save_rubric
 
@@ -24,7 +24,7 @@ def save(visit: Visit) -> Reply:
     drafts = [Draft(item, text, as_number(points) or 0.0) for item, text, points in rows if text.strip()]
     items = items_from(visit.record, visit.assignment, question, drafts)
     changes = preview_rubric(visit.record, visit.assignment, question, items)
-    if reply := visit.question("Change the rubric?", list(map(change_text, changes))):
+    if reply := visit.question("Change the rubric?", list(map(would_change, changes))):
         return reply
     save_rubric(visit.record, visit.assignment, question, items, visit.text("version"))
     query = {"question": question.name, "answer": visit.text("answer"), "class": visit.class_name()}

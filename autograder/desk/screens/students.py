@@ -7,12 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from autograder.desk.visit import Download, Reply, Visit, done
-from autograder.desk.wording import counted
+from autograder.desk.wording import counted, would_change
 from autograder.model.errors import UserError
 from autograder.model.names import safe_id
 from autograder.model.people import Student
 from autograder.pages.feedback import feedback_page
-from autograder.pages.states import change_text
 from autograder.record.history import read_kept
 from autograder.record.standing import MarkedAttempt, Standing
 from autograder.record.totals import term_standings
@@ -34,7 +33,7 @@ def import_list(visit: Visit) -> Reply:
         if path is None:
             raise UserError("Choose the class list, saved as CSV.")
         changes = preview_class_list(visit.course, path)
-        lines = [f"{name}: {change_text(change)}" for name, own in changes.items() for change in own]
+        lines = [f"{name}: {would_change(change)}" for name, own in changes.items() for change in own]
         if reply := visit.question("Take this class list?", lines):
             return reply
         listed, new = import_class_list(visit.course, path)
