@@ -33,6 +33,7 @@ from autograder.model.people import Student
 from autograder.model.rubric import read_rubrics
 from autograder.model.scheme import read_scheme
 from autograder.model.verdict import TaskResult, Verdict, WrittenAnswer
+from autograder.record.facts import Excused
 from autograder.record.gradebook import Gradebook
 from autograder.record.history import read_kept
 from autograder.term import submitted
@@ -131,14 +132,18 @@ def served(course: Course) -> Iterator[Client]:
 
 
 def time_screens(client: Client, course: Course, repeats: int) -> None:
-    """Each right after another process has written to the record, which is the worst case, and then again."""
+    """Each right after another process has changed the timed assignment, and then again."""
     within = f"/assignments/{MARKED}"
     screens = {"overview": "", "steps": within, "students": "/students", "a student": "/student"}
     screens |= {name: f"{within}/{name}" for name in ("marking", "answers", "attention", "class", "copies")}
-    for number in range(repeats):
+    client.ask("first screen after a start", "")
+    for _ in range(repeats):
         for label, path in screens.items():
             with Gradebook(course) as gradebook:
-                gradebook.save_students([Student("student-0000", f"{label} {number}")])
+                is_excused = gradebook.ledger(MARKED).dossier("student-0000").excused
+                gradebook.record(
+                    MARKED, [Excused(assignment=MARKED, student="student-0000", excused=not is_excused)], ()
+                )
             client.ask(f"{label}, after a change", path, student="student-0001")
             client.ask(label, path, student="student-0001")
 

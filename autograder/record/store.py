@@ -97,6 +97,11 @@ class Store:
 
         return verdict_on
 
+    def newest_verdict(self, assignment: str) -> int:
+        """Grows with each verdict that is saved."""
+        query = "SELECT coalesce(max(id), 0) FROM clusterlab_verdict WHERE assignment = ?"
+        return self._db.execute(query, [assignment]).fetchone()[0]
+
     def notebooks_as_run(self, judged: Judged) -> dict[str, bytes]:
         row = self._db.execute("SELECT notebooks FROM clusterlab_verdict WHERE id = ?", [judged.id]).fetchone()
         return msgspec.msgpack.decode(zlib.decompress(row[0]), type=dict[str, bytes]) if row else {}

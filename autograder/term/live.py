@@ -1,13 +1,25 @@
 """The record for a program that stays up. An assignment's standings are kept until anything behind them changes."""
 
 import copy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from autograder.model.course import CONFIG_FILE, Course
 from autograder.model.files import digest, files_under
+from autograder.model.people import Student
 from autograder.record.gradebook import Gradebook
+from autograder.record.ledger import Ledger
 from autograder.record.standing import Standings
+
+
+@dataclass
+class _Kept:
+    commits: int
+    files: str
+    inputs: tuple[dict[str, Student], int]
+    """The class list and the newest verdict. The rest is in the standings' ledger."""
+    standings: Standings
 
 
 class LiveRecord:
@@ -17,7 +29,7 @@ class LiveRecord:
         self._folder = folder
         self._settings = _stamp([folder / CONFIG_FILE])
         self.gradebook = Gradebook(Course(folder))
-        self._kept: dict[str, tuple[str, Standings]] = {}
+        self._kept: dict[str, _Kept] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -39,10 +51,21 @@ class LiveRecord:
 
     def standings(self, assignment: str) -> Standings:
         """Everyone's, without the work that has not been collected yet."""
-        version = self._version(assignment)
-        if assignment not in self._kept or self._kept[assignment][0] != version:
-            self._kept[assignment] = version, self.gradebook.standings(assignment)
-        return self._kept[assignment][1]
+        # SQLite counts what other connections have committed.
+        (commits,) = self.gradebook.db.execute("PRAGMA data_version").fetchone()
+        files, kept = self._files(assignment), self._kept.get(assignment)
+        if kept and (kept.commits, kept.files) == (commits, files):
+            return kept.standings
+
+        # Most commits concern another assignment, and finding that out is far quicker than computing.
+        inputs = self.gradebook.students(), self.gradebook.store.newest_verdict(assignment)
+        is_same = kept and (kept.files, kept.inputs) == (files, inputs)
+        if kept and is_same and _say_the_same(kept.standings.ledger, self.gradebook.ledger(assignment)):
+            standings = kept.standings
+        else:
+            standings = self.gradebook.standings(assignment)
+        self._kept[assignment] = _Kept(commits, files, inputs, standings)
+        return standings
 
     def term(self) -> list[Standings]:
         """The assignments that anybody has handed in."""
@@ -52,21 +75,25 @@ class LiveRecord:
 
     def update(self, changed: Standings) -> None:
         """Takes the new standings of some students."""
-        version, kept = self._kept.pop(changed.assignment)
+        kept = self._kept.pop(changed.assignment)
+        everyone = kept.standings.everyone
         # The members of a group change with it.
-        if not any(standing.group for standing in kept.everyone.values()):
-            merged = copy.replace(changed, everyone=kept.everyone | changed.everyone)
-            self._kept[changed.assignment] = version, merged
+        if not any(standing.group for standing in everyone.values()):
+            kept.standings = copy.replace(changed, everyone=everyone | changed.everyone)
+            self._kept[changed.assignment] = kept
 
     def forget(self, assignment: str) -> None:
         """Computes its standings anew when they are next asked for."""
         self._kept.pop(assignment, None)
 
-    def _version(self, assignment: str) -> str:
-        # SQLite counts what other connections have committed.
-        (commits,) = self.gradebook.db.execute("PRAGMA data_version").fetchone()
+    def _files(self, assignment: str) -> str:
         folders = [self.course.source / assignment, self.course.solutions / assignment, self.course.datasets]
-        return digest(str(commits), _stamp([path for folder in folders for path in files_under(folder)]))
+        return _stamp([path for folder in folders for path in files_under(folder)])
+
+
+def _say_the_same(one: Ledger, other: Ledger) -> bool:
+    """The default rules for practice bear the time at which the ledger was read."""
+    return one == copy.replace(other, practice=copy.replace(other.practice, at=one.practice.at))
 
 
 def _stamp(paths: list[Path]) -> str:

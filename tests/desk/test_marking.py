@@ -4,7 +4,11 @@ import pytest
 from desk_class import KMEANS, answer_by, entry, share, written_parts
 
 from autograder.model.errors import UserError
+from autograder.model.people import Student
 from autograder.model.rubric import read_rubrics, rubric_path
+from autograder.model.verdict import Verdict
+from autograder.record.facts import Excused
+from autograder.record.gradebook import Gradebook
 from autograder.term.live import LiveRecord
 from autograder.term.marking import Conflict, Mark, give
 from autograder.term.marking_guide import guide_to
@@ -75,6 +79,24 @@ def test_undo_brings_back_each_earlier_mark_with_its_marker(room, record):
     give(record, KMEANS, first, "lou")
     assert share(room, "anna") is None
     assert record.standings(KMEANS).everyone == record.gradebook.standings(KMEANS).everyone
+
+
+def test_kept_standings_follow_every_change_that_concerns_them(room, record):
+    anna, kept = answer_by(room, "anna"), record.standings(KMEANS)
+    with Gradebook(room.course) as other:
+        other.store.add([Excused(assignment="another", student="anna")])
+        assert record.standings(KMEANS) is kept
+        files = anna.attempt.attempt.files.digest
+        for change in (
+            lambda: other.save_students([Student("anna", "Annie")]),
+            lambda: other.db.execute("UPDATE grade SET manual_score = 1"),
+            lambda: other.record(KMEANS, [Excused(assignment=KMEANS, student="ben")]),
+            lambda: other.store.save_verdict(KMEANS, files, kept.scheme.rules, Verdict.of_fault("a fault"), {}),
+            lambda: (room.course.solutions / KMEANS / "helper.py").write_text("LIMIT = 1"),
+        ):
+            before = record.standings(KMEANS)
+            change()
+            assert record.standings(KMEANS).everyone != before.everyone
 
 
 def test_a_bad_mark_is_refused(room, record):
