@@ -202,7 +202,7 @@ def restarts_with_own_loop(X: np.ndarray, starts: list[np.ndarray]) -> Run:
 
 @alternative("kmeans_plus_plus")
 def plus_plus_with_guarded_weights(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    chosen = [rng.integers(len(X))]
+    chosen = [int(rng.integers(len(X)))]
     while len(chosen) < k:
         nearest = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
         weights = nearest + 1e-8
@@ -212,7 +212,7 @@ def plus_plus_with_guarded_weights(X: np.ndarray, k: int, rng: np.random.Generat
 
 @alternative("kmeans_plus_plus")
 def plus_plus_with_guarded_total(X: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    chosen = [rng.integers(len(X))]
+    chosen = [int(rng.integers(len(X)))]
     while len(chosen) < k:
         nearest = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
         chosen.append(rng.choice(len(X), p=nearest / (nearest.sum() + 1e-10)))

@@ -103,7 +103,7 @@ def regions() -> None:
     ax.contourf(xs, ys, owner.reshape(xs.shape), levels=[-0.5, 0.5, 1.5, 2.5], colors=COLOURS[:3], alpha=0.15)
     _draw(ax, X, metrics.pairwise_distances_argmin(X, centroids), centroids, "Each point joins its nearest centroid")
     for j, centroid in enumerate(centroids):
-        ax.annotate(f"$c_{j}$", centroid, xytext=(-20, 6), textcoords="offset points", fontsize=13)
+        ax.annotate(f"$c_{j}$", tuple(centroid), xytext=(-20, 6), textcoords="offset points", fontsize=13)
     plt.show()
 
 
@@ -118,7 +118,8 @@ def update_step() -> None:
     _crosses(ax, old, "white", "before")
     _crosses(ax, np.vstack([new, empty]), "black", "after")
     for before, after in zip(old, new, strict=True):
-        ax.annotate("", after, before, arrowprops={"arrowstyle": "->", "lw": 1.8, "shrinkA": 7, "shrinkB": 7})
+        style = {"arrowstyle": "->", "lw": 1.8, "shrinkA": 7, "shrinkB": 7}
+        ax.annotate("", tuple(after), tuple(before), arrowprops=style)
     ax.text(11.5, 5.3, "no points:\nit stays", ha="center", va="top")
     ax.set(title="Each centroid moves to the mean of its points", xlabel="feature 1", ylabel="feature 2")
     ax.set(aspect="equal", xlim=(-3.5, 13.5))
@@ -138,7 +139,7 @@ def inertia_squares() -> None:
         corners = np.array([centroids[j], point, point + across, centroids[j] + across])
         ax.fill(*corners.T, color=COLOURS[j], alpha=0.25)
         ax.plot(*corners[:2].T, color=COLOURS[j], lw=2)
-        ax.annotate(str(area), corners.mean(axis=0), ha="center", va="center", fontsize=13)
+        ax.annotate(str(area), tuple(corners.mean(axis=0)), ha="center", va="center", fontsize=13)
     _points(ax, X, labels, 70)
     _crosses(ax, centroids)
     ax.set(title="Inertia = 1 + 4 + 25 = 30", xlabel="feature 1", ylabel="feature 2", aspect="equal")
@@ -296,7 +297,7 @@ def one_step(assign: Callable, update: Callable, start: str, step: int) -> None:
 
 
 def _star(ax: Axes, star: np.ndarray) -> None:
-    ax.scatter(*star, s=260, marker="*", color="gold", edgecolor="black", zorder=2.5)
+    ax.scatter(star[0], star[1], s=260, marker="*", color="gold", edgecolor="black", zorder=2.5)
     ax.locator_params(nbins=12)
     ax.grid(alpha=0.3)
 

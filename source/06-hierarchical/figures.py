@@ -26,7 +26,7 @@ def _panels(count: int, width: float = 10, height: float = 3.6) -> np.ndarray:
 def _line_tree(ax: Axes, title: str) -> list[tuple[float, float]]:
     """Draw the worked example's tree, and return the position of each id."""
     nodes: list[tuple[float, float]] = [(i, 0) for i in range(5)]
-    for left, right, height, _ in LINE_TREE:
+    for left, right, height, _ in LINE_TREE.tolist():
         (x1, y1), (x2, y2) = nodes[left], nodes[right]
         ax.plot([x1, x1, x2, x2], [y1, height, height, y2], color=BLUE)
         nodes.append(((x1 + x2) / 2, height))
@@ -232,7 +232,7 @@ def villages(houses: np.ndarray, star: np.ndarray, new: Sequence = ()) -> None:
     (ax,) = _panels(1, 6.5, 6)
     _groups(ax, X, hierarchy.cut_tree(hierarchy.linkage(X, "single"), 2).ravel())
     ax.scatter(*X[len(houses) :].T, s=160, facecolor="none", edgecolor="black")
-    ax.scatter(*star, s=260, marker="*", color="gold", edgecolor="black")
+    ax.scatter(star[0], star[1], s=260, marker="*", color="gold", edgecolor="black")
     ax.set(title="Single linkage with k = 2", xlabel="x", ylabel="y")
     ax.set_aspect("equal", adjustable="datalim")
     ax.locator_params(nbins=14)
