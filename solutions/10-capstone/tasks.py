@@ -46,8 +46,8 @@ def _on_globe(towns: pd.DataFrame) -> np.ndarray:
 def _cost(points: np.ndarray, labels: np.ndarray, price: int) -> float:
     """The cost that the notebook's `plan_cost` gives."""
     _, regions = np.unique(labels, return_inverse=True)
-    depots = np.column_stack([np.bincount(regions, weights=axis) for axis in points.T])
-    depots /= np.linalg.norm(depots, axis=1, keepdims=True)
+    sums = np.column_stack([np.bincount(regions, weights=axis) for axis in points.T])
+    depots = sums / np.linalg.norm(sums, axis=1, keepdims=True)
     angles = np.arccos((points * depots[regions]).sum(axis=1).clip(-1, 1))
     return float(price * len(depots) + EARTH_RADIUS * angles.sum())
 
