@@ -52,7 +52,7 @@ class _Page(BaseHandler):
 
     async def show(self, template: str, **values: object) -> None:
         self.set_header("Cache-Control", "no-store")
-        await self.finish(await self.render_template(template, xsrf=self.xsrf_token.decode(), **values))
+        self.finish(await self.render_template(template, xsrf=self.xsrf_token.decode(), **values))
 
     def require_teacher(self) -> Register:
         register = Register.read(self.folder)
