@@ -107,7 +107,8 @@ def hand_over(top: Path, former_uid: int, account: Account) -> None:
     installation = {Path(sys.prefix).resolve(), Path(autograder.__file__).resolve().parent}
     for parent, folders, files, descriptor in os.fwalk(top):
         folders[:] = [name for name in folders if Path(parent, name) not in installation]
-        for name in (".", *files):
+        # A link to a folder is listed among the folders, and is not entered.
+        for name in (".", *folders, *files):
             with contextlib.suppress(FileNotFoundError):
                 status = os.stat(name, dir_fd=descriptor, follow_symlinks=False)
                 # A file with a second name may belong somewhere else too.

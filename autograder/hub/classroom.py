@@ -174,6 +174,7 @@ class Classroom:
             readable=[str(self.exchange / "outbound"), str(self.mailbox(person))],
             drop_boxes=[str(self.exchange / "inbound")],
             hidden=[str(path) for path in (self.course.root, *installed, *clone)],
+            log=str(self.folder.runtime(account.pw_uid) / "server.log"),
             memory_bytes=self.options.memory_mb * MEGABYTE,
         )
 

@@ -7,6 +7,7 @@ are often open to all. Landlock turns the question round, so that only what is l
 import os
 import pwd
 import resource
+import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,6 +37,8 @@ class Confinement(Struct):
     """Writable, but not with links, which could lead the grader to a secret."""
     hidden: list[str] = []
     """Left out even where they lie inside a readable folder."""
+    log: str = ""
+    """A file for its output, in place of the hub's."""
     memory_bytes: int = 0
     """For each process of a student. Staff have no limit."""
 
@@ -64,8 +67,20 @@ def main(encoded: str, program: str, *arguments: str) -> None:
     die_with_parent(hub)
     os.umask(0o077)
     os.chdir(confinement.working_folder)
+    _leave_terminal(confinement)
     path = f"{confinement.environment}/bin/{program}"
     os.execve(path, [path, *arguments], _variables(confinement, account.pw_name))
+
+
+def _leave_terminal(confinement: Confinement) -> None:
+    """The hub's terminal is root's, and whoever holds it can read what is typed there."""
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if confinement.log:
+        log = os.open(confinement.log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        os.dup2(log, 1)
+        os.dup2(log, 2)
+    # A shell starts background jobs with this signal ignored, and the hub stops its programs with it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _variables(confinement: Confinement, account: str) -> dict[str, str]:

@@ -85,6 +85,8 @@ async def _serve(given: argparse.Namespace) -> None:
     proxy = PythonProxy({**options, "auth_token": os.environ["CONFIGPROXY_AUTH_TOKEN"]})
     proxy.log.setLevel(logging.WARNING)
     logging.getLogger("tornado.access").disabled = True
+    # A browser that does not trust the certificate yet would fill the log.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
     front = Application([(r"/(.*)", GuardedProxy, {"proxy": proxy})], websocket_max_message_size=MAX_MESSAGE_BYTES)
     context = server_context(given.ssl_cert, given.ssl_key) if given.ssl_cert else None
     HTTPServer(front, ssl_options=context).listen(given.port, given.ip)
