@@ -12,7 +12,7 @@ from autograder.commands.common import open_course
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="[default: the first free one from 8888]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def lab(port: int | None, no_browser: bool) -> None:
-    """Start JupyterLab for this course, with Formgrader."""
+    """Open the teacher's desk, and JupyterLab, for this course."""
     from autograder.platforms.nbgrader.lab import start_lab
 
     start_lab(open_course(), port, not no_browser)
