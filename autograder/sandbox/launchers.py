@@ -1,5 +1,6 @@
 """The two ways to start a student's process: forked and locked, or plainly for --no-sandbox."""
 
+import contextlib
 import multiprocessing
 import os
 import pickle
@@ -12,6 +13,7 @@ from autograder.model.errors import GraderFault
 from autograder.model.settings import Limits
 from autograder.sandbox.processes import SINGLE_THREADED, python_command
 
+LAST_WORDS_SECONDS = 30
 ENVIRONMENT = {
     **SINGLE_THREADED,
     "JOBLIB_MULTIPROCESSING": "0",
@@ -77,6 +79,9 @@ class Sandboxed:
             socket.send_fds(self._control, [request], descriptors)
             return pickle.loads(self._control.recv(256)) if answered else None
         except OSError, EOFError:
+            # The socket closes a moment before the template has written its last words.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(LAST_WORDS_SECONDS)
             cause = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
             raise TemplateLost(f"The sandbox does not work: {cause or 'it was killed'}") from None
 

@@ -39,7 +39,8 @@ def bare_course(root):
     return Classroom(root)
 
 
-@pytest.mark.parametrize("with_options", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("with_options", [False, True])
 def test_following_the_guide_adds_an_exercise_that_is_graded(new_classroom, with_options):
     """The guide's options for `verify` take long, so the quick run leaves them out."""
     guide = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")

@@ -190,6 +190,7 @@ def test_notebooks_open_alike(name):
     assert how_to == cells("03-kmeans")[0]["source"].partition("**How to work**")[2] != ""
 
 
+@pytest.mark.slow
 @each_assignment
 def test_personal_tasks_are_sound_and_worth_a_quarter(name, pristine):
     assert len(tasks(name)) >= 2

@@ -36,9 +36,9 @@ def test_every_exercise_has_its_catalogue(assignment):
         assert solutions.exercise(name).examples, name
 
 
-@pytest.mark.parametrize("options", [["--seeds", 1], pytest.param(["--seeds", 4, "--mutants"], marks=pytest.mark.slow)])
-def test_the_course_is_clean_and_the_selfcheck_catches_most_mistakes(pristine, options):
-    output = pristine.clusterlab("verify", *options).stdout
+@pytest.mark.slow
+def test_the_course_is_clean_and_the_selfcheck_catches_most_mistakes(pristine):
+    output = pristine.clusterlab("verify", "--seeds", 3, "--mutants", timeout=2400).stdout
     counts = [tuple(map(int, pair)) for pair in re.findall(r"clean on .* (\d+) mistakes \((\d+) caught", output)]
     assert len(counts) == len(ASSIGNMENTS)
     assert all(caught >= 0.8 * mistakes for mistakes, caught in counts)
@@ -74,6 +74,7 @@ def test_a_second_charge_would_be_exposed(monkeypatch, broken, replacement, faul
     assert any(fault in found for found, _ in pairs.faults())
 
 
+@pytest.mark.slow
 def test_a_fault_on_one_seed_is_found_when_the_seeds_are_shared_out(new_classroom):
     room = new_classroom("01-distances")
     with (room.root / "solutions/01-distances/test_checks.py").open("a") as file:

@@ -6,6 +6,7 @@ import pytest
 from support import ASSIGNMENTS, ROOT, lost, run, scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_reference_gets_full_marks_and_the_blank_nothing(new_classroom, assignment):
     room = new_classroom(assignment)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from support import Classroom, lost
 
+from autograder.authoring.simulate import MODEL_NAME
+
 ASSIGNMENT = "01-distances"
 NOTEBOOK = f"{ASSIGNMENT}.ipynb"
 
@@ -22,7 +24,10 @@ class Case:
     def hand_in(self, room, student):
         """Returns each file's path with its content."""
         (room.root / "submitted" / student / ASSIGNMENT).mkdir(parents=True, exist_ok=True)
-        return {room.hand_in(student, ASSIGNMENT, data, name): data for name, data in self.files(room).items()}
+        files = self.files(room)
+        if NOTEBOOK in files:
+            files = files | {NOTEBOOK: files[NOTEBOOK].replace(MODEL_NAME.encode(), student.encode())}
+        return {room.hand_in(student, ASSIGNMENT, data, name): data for name, data in files.items()}
 
     def assert_fair(self, result):
         notes = "\n".join(result["notes"])

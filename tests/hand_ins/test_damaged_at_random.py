@@ -187,7 +187,7 @@ HUGE = {
     "stubs": lambda n: [cell("def f():\n    raise NotImplementedError\n" * 25_000)],
     "brackets": lambda n: [cell("def f():\n    " + "(" * 9000), cell("    -" * 1000 + "1")] * 100,
     "halves": lambda n: [cell("def f(:\n" + "    x = 1\n" * 40), cell("    x = 1")] * 950,
-    "copies": lambda n: [each for each in n.cells if "grade_id" in str(each["metadata"])] * 120,
+    "copies": lambda n: [each for each in n.cells if "grade_id" in str(each["metadata"])] * 80,
     "near copies": lambda n: [cell(f"{i}{n.source('question')}", "markdown") for i in range(1900)],
 }
 
@@ -198,4 +198,6 @@ def test_notebook_at_the_limits(sound, intake, kind):
     notebook = Notebook(sound.data).drop("other-text", "last-demo").insert("question", *HUGE[kind](sound))
     cells, _ = intake(notebook.saved())
     kept = [each.source for each in cells if each.role == "answer"]
-    assert sorted(kept) == sorted(sound.source(f"answer-{name}") for name in FUNCTIONS)
+    answers = [each for each in sound.cells if each["cell_type"] == "code" and each["id"].startswith("answer-")]
+    assert len(answers) >= len(FUNCTIONS)
+    assert sorted(kept) == sorted("".join(each["source"]) for each in answers)

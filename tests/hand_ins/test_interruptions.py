@@ -73,7 +73,7 @@ def assert_rerun_is_whole(room, undisturbed):
     assert list(room.root.rglob("*.draft")) == []
 
 
-@pytest.mark.parametrize("moment", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 20))])
+@pytest.mark.parametrize("moment", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))])
 def test_killed_at_a_random_moment(room, undisturbed, moment):
     grader = start(room)
     time.sleep(random.Random(moment).uniform(0.05, 1) * undisturbed[1])

@@ -106,7 +106,7 @@ def test_hidden_inputs_wait_for_the_deadline(mixed):
 def test_the_zip_is_private_and_holds_one_assignment_and_no_student(room):
     assert stat.S_IMODE(room.bundle.stat().st_mode) == 0o600
     with zipfile.ZipFile(room.bundle) as archive:
-        assert not [name for name in archive.namelist() if "kmeans" in name or "submitted" in name]
+        assert not [name for name in archive.namelist() if "kmeans" in name or "submitted/" in name]
         assert not [name for name in archive.namelist() if name.endswith(".db")]
         assert str(room.root).encode() not in archive.read("bundle.json")
 

@@ -44,7 +44,7 @@ def test_autograde_gives_the_same_marks_with_the_sandbox_on(ours, theirs):
         assert not lost(ours.results[student])
     assert lost(ours.results["wrong"]) == {"manhattan"}
     assert ours.results["blank"]["score"] == 0
-    assert len(cell_scores(ours)) == 7 * 8
+    assert len(cell_scores(ours)) == 7 * 10
     assert cell_scores(theirs) == cell_scores(ours)
     assert "unreadable needs attention" in theirs.log
 
