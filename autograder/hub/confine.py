@@ -9,12 +9,12 @@ import pwd
 import resource
 import signal
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from autograder.sandbox.file_locks import without_secrets
 from autograder.sandbox.processes import SINGLE_THREADED, die_with_parent
 
 _SYSTEM = "/usr /bin /sbin /lib /lib32 /lib64 /etc /proc /sys /var/cache/fontconfig /run/systemd/resolve"
@@ -113,7 +113,7 @@ def _restrict_files(confinement: Confinement) -> None:
     for root in _existing(shared):
         # Python lists a folder in order to import from it.
         rules.add_path_rule(root, access=AccessFs.READ_DIR)
-        rules.add_path_rule(*_without(root, hidden), access=read_file)
+        rules.add_path_rule(*without_secrets(root, hidden), access=read_file)
     rules.add_path_rule(*_existing(confinement.listable), access=AccessFs.READ_DIR)
     rules.add_path_rule(*_existing(own), access=read_file | AccessFs.READ_DIR)
     for path in _existing(writable):
@@ -125,15 +125,3 @@ def _restrict_files(confinement: Confinement) -> None:
 
 def _existing(names: list[str]) -> list[Path]:
     return [Path(name).resolve() for name in names if os.path.exists(name)]
-
-
-def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with a secret inside is replaced by its other entries."""
-    if path in hidden:
-        return
-    if not any(path in secret.parents for secret in hidden):
-        yield path
-        return
-    for entry in path.iterdir():
-        if not entry.is_symlink():
-            yield from _without(entry, hidden)

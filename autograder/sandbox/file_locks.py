@@ -53,13 +53,13 @@ class Landlocked:
         imports, roots = _import_folders(), _environment_roots()
         private = {path.resolve() for path in secrets}
         hidden = private | _installed_packages()
-        readable = {path for root in roots for path in _without(root, hidden)}
+        readable = {path for root in roots for path in without_secrets(root, hidden)}
         listable = [folder for folder in imports if not any(folder in secret.parents for secret in private)]
         _allowing(readable, listable, workspace).apply()
         pyprctl.CapState().set_current()
 
         outermost = [root for root in roots if roots.isdisjoint(root.parents)]
-        self._environment = [path for root in outermost for path in _without(root, {workspace.resolve()})]
+        self._environment = [path for root in outermost for path in without_secrets(root, {workspace.resolve()})]
 
     def confine(self, scratch: Path) -> None:
         _allowing(self._environment, [], scratch).apply()
@@ -128,7 +128,7 @@ def _installed_packages() -> set[Path]:
     return installed
 
 
-def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
+def without_secrets(path: Path, hidden: set[Path]) -> Iterator[Path]:
     """Landlock can only allow, so a folder with a secret inside is replaced by its other entries."""
     if path in hidden:
         return
@@ -137,7 +137,7 @@ def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
         return
     for entry in path.iterdir():
         if not entry.is_symlink():
-            yield from _without(entry, hidden)
+            yield from without_secrets(entry, hidden)
 
 
 def _allowing(readable: Iterable[Path], listable: Iterable[Path], writable: Path) -> Any:

@@ -256,7 +256,7 @@ def test_a_folder_with_a_secret_is_allowed_entry_by_entry(tmp_path):
     for name in ("numpy", "autograder", "deep/course", "deep/other"):
         (tmp_path / name).mkdir(parents=True)
     (tmp_path / "link").symlink_to(tmp_path / "autograder")
-    allowed = file_locks._without(tmp_path, {tmp_path / "autograder", tmp_path / "deep/course"})
+    allowed = file_locks.without_secrets(tmp_path, {tmp_path / "autograder", tmp_path / "deep/course"})
     assert sorted(allowed) == [tmp_path / "deep/other", tmp_path / "numpy"]
 
 
