@@ -40,7 +40,7 @@ def neighbour_score(points: np.ndarray, labels: np.ndarray) -> float:
 def empty_space() -> None:
     """The same 50 points on a line, in a square and in a cube."""
     points = np.random.default_rng(0).uniform(0, 10, size=(50, 3))
-    figure = plt.figure(figsize=(11, 3.8), layout="constrained")
+    figure = plt.figure(figsize=(11, 3.8))
     figure.suptitle("50 simulated points")
     for d in (1, 2, 3):
         ax = figure.add_subplot(1, 3, d, projection="3d" if d == 3 else None)
