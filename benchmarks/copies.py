@@ -261,7 +261,7 @@ def _best_cut(scores: dict[tuple[str, ...], float], truth: Pairs) -> Pairs:
 @click.option("--baseline/--no-baseline", default=True, help="Run copydetect, which is slow on a large class.")
 def main(assignments: tuple[str], students: int, seed: int, baseline: bool) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    held_out = {} if assignments else held_out_classes()
+    held_out: dict[str, tuple[dict[str, Answers], Pairs]] = {} if assignments else held_out_classes()
     for assignment in assignments or held_out:
         master = released_master(assignment)
         simulation = Simulation(master, random.Random(f"{assignment} {seed}"))
