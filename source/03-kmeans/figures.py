@@ -102,8 +102,8 @@ def regions() -> None:
     (ax,) = _panels(1, 5, 4.5)
     ax.contourf(xs, ys, owner.reshape(xs.shape), levels=[-0.5, 0.5, 1.5, 2.5], colors=COLOURS[:3], alpha=0.15)
     _draw(ax, X, metrics.pairwise_distances_argmin(X, centroids), centroids, "Each point joins its nearest centroid")
-    for j, centroid in enumerate(centroids):
-        ax.annotate(f"$c_{j}$", tuple(centroid), xytext=(-20, 6), textcoords="offset points", fontsize=13)
+    for j, (x, y) in enumerate(centroids):
+        ax.annotate(f"$c_{j}$", (x, y), xytext=(-20, 6), textcoords="offset points", fontsize=13)
     plt.show()
 
 
@@ -117,9 +117,9 @@ def update_step() -> None:
     _points(ax, X, metrics.pairwise_distances_argmin(X, old))
     _crosses(ax, old, "white", "before")
     _crosses(ax, np.vstack([new, empty]), "black", "after")
-    for before, after in zip(old, new, strict=True):
+    for (x, y), (new_x, new_y) in zip(old, new, strict=True):
         style = {"arrowstyle": "->", "lw": 1.8, "shrinkA": 7, "shrinkB": 7}
-        ax.annotate("", tuple(after), tuple(before), arrowprops=style)
+        ax.annotate("", (new_x, new_y), (x, y), arrowprops=style)
     ax.text(11.5, 5.3, "no points:\nit stays", ha="center", va="top")
     ax.set(title="Each centroid moves to the mean of its points", xlabel="feature 1", ylabel="feature 2")
     ax.set(aspect="equal", xlim=(-3.5, 13.5))
