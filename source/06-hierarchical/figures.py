@@ -210,7 +210,7 @@ def _tree_of_groups(build_tree: Callable, linkage: str) -> np.ndarray:
 
 def _groups(ax: Axes, X: np.ndarray, labels: np.ndarray) -> None:
     for label, colour, marker in zip(np.unique(labels), cycle(COLOURS), cycle("os^DvP")):
-        ax.scatter(*X[labels == label].T, color=colour, marker=marker, s=30)
+        ax.scatter(X[labels == label, 0], X[labels == label, 1], color=colour, marker=marker, s=30)
 
 
 def one_cut(build_tree: Callable, linkage: str, height: int = 50) -> None:
