@@ -278,7 +278,7 @@ def neighbours_of_star(probabilities: Callable, star: str, sigma: float = 0.3) -
     _, ax = plt.subplots(figsize=(8, 5))
     ax.scatter(points[:, 0], points[:, 1], s=5, color="grey")
     ax.scatter(points[:, 0], points[:, 1], s=1500 * shares, color=BLUE, alpha=0.5, linewidths=0)
-    ax.scatter(*place, s=110, marker="*", color="gold", edgecolor="black")
+    ax.scatter(place[0], place[1], s=110, marker="*", color="gold", edgecolor="black")
     ax.set(
         title=f"Neighbours that hold 90% of the probability: {likely}",
         xlim=(-2.5, 12.5),
