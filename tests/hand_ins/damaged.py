@@ -212,7 +212,7 @@ FILES = {
     "in-subfolder": files(lambda nb: {f"work/{NOTEBOOK}": nb}, "graded work/"),
     "zipped": files(lambda nb: {"work.ZIP": zipped({f"work\\{NOTEBOOK}": nb})}, "graded work.ZIP/work/"),
     "zipped-twice": files(lambda nb: {"a.zip": zipped({"b.zip": zipped({NOTEBOOK: nb})})}, "graded a.zip/b.zip/"),
-    "zipped-and-loose": files(lambda nb: {NOTEBOOK: nb, "work.zip": zipped({NOTEBOOK: nb})}),
+    "zipped-and-loose": files(lambda nb: {f"work/{NOTEBOOK}": nb, "work.zip": zipped({NOTEBOOK: nb})}),
     "zipped-with-venv": files(
         lambda nb: {"a.zip": zipped({f"a/{i}.py": "" for i in range(1100)} | {f"z/{NOTEBOOK}": nb})}, "1000 files"
     ),
