@@ -30,6 +30,6 @@ def untangle(rng: np.random.RandomState) -> np.ndarray:
     flat = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(36)])
     upright = flat[:, [0, 2, 1]]
     rings = [(upright if number % 2 else flat) + [1.35 * number, 0, 0] for number in range(rng.randint(3, 6))]
-    X = np.vstack([*rings, [[1, 2, 2], [1.1, 2, 2]]])
+    X = np.vstack([*rings, np.array([[1, 2, 2], [1.1, 2, 2]])])
     X = _turned(rng, X + rng.uniform(-0.025, 0.025, X.shape))
     return rng.permutation(X) * 10 ** rng.uniform(-1.5, 2.5)
