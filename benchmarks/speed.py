@@ -16,10 +16,11 @@ from pathlib import Path
 
 import baselines
 import click
+from blind_class import simulate_blind_class
 from timing import seconds, timed
 
 import autograder
-from autograder.authoring.simulate import model_answers, simulate_class
+from autograder.authoring.simulate import model_answers
 from autograder.model.course import Course
 
 FLAGSHIP = "03-kmeans"
@@ -65,7 +66,7 @@ class Bench:
 
     def cold_course(self, assignment: str, size: int) -> Course:
         course = Course(shutil.copytree(self.pristine, self.folder(), symlinks=True))
-        simulate_class(course, assignment, size, self._seed)
+        simulate_blind_class(course, assignment, size, self._seed)
         return course
 
     def stock(self, course: Course, assignment: str, sample: int, processes: int = 1) -> float:

@@ -4,6 +4,7 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ WRITTEN_ANSWER = "A simulated answer: I compared the plots, and the result depen
 NAME_CELL = "my-name"
 """The key, among answers, of the cell in which a student enters her name for the personal tasks."""
 MODEL_NAME = "Model Student"
+BLANK_SHARE = 0.07
 
 
 def signature(name: str) -> dict[str, str]:
@@ -57,13 +59,25 @@ def model_answers(course: Course, assignment: str) -> dict[str, str]:
     return answers | signature(MODEL_NAME) if NAME_CELL in answers else answers
 
 
-def simulate_class(course: Course, assignment: str, size: int, seed: int = 0, blank_share: float = 0.07) -> None:
+@dataclass
+class AnswerPool:
+    """By exercise, the code that simulated students draw from. The likeliest mistakes come first."""
+
+    right: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    wrong: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+def _catalogued(solutions: Solutions, model: Mapping[str, str]) -> AnswerPool:
+    pool = AnswerPool(right={name: [model[name]] for name in solutions.names})
+    for each in [*solutions.alternatives, *solutions.mistakes]:
+        (pool.wrong if each.mistake else pool.right)[each.exercise].append(as_students_cell(each, solutions.names))
+    return pool
+
+
+def simulate_class(course: Course, assignment: str, size: int, seed: int = 0, pool: AnswerPool | None = None) -> None:
     """About a third of the answers are wrong. No two students' code is the same text."""
     solutions, model = Solutions(course.solutions / assignment), model_answers(course, assignment)
-    right: dict[str, list[str]] = defaultdict(list)
-    wrong: dict[str, list[str]] = defaultdict(list)
-    for each in [*solutions.alternatives, *solutions.mistakes]:
-        (wrong if each.mistake else right)[each.exercise].append(as_students_cell(each, solutions.names))
+    pool = pool or _catalogued(solutions, model)
     tasks = Tasks(solutions.folder)
     solvers = model_solvers(course.masters(assignment), list(tasks.by_name))
     questions = [name for name in model if name not in (*solutions.names, *tasks.by_name, NAME_CELL)]
@@ -73,17 +87,17 @@ def simulate_class(course: Course, assignment: str, size: int, seed: int = 0, bl
         error_rate = rng.uniform(0, 2 / 3)
         answers = {name: WRITTEN_ANSWER for name in questions if rng.random() < 0.8}
         for name in solutions.names:
-            if rng.random() < error_rate and wrong[name]:
-                # The catalogue lists the likeliest mistakes first.
-                code = rng.choices(wrong[name], [1 / rank for rank in range(1, len(wrong[name]) + 1)])[0]
+            wrong = pool.wrong[name]
+            if rng.random() < error_rate and wrong:
+                code = rng.choices(wrong, [1 / rank for rank in range(1, len(wrong) + 1)])[0]
             else:
-                code = rng.choice([model[name], *right[name]])
-            if rng.random() >= blank_share:
+                code = rng.choice(pool.right[name])
+            if rng.random() >= BLANK_SHARE:
                 answers[name] = f"# {student}\n{code}"
         for name in tasks.by_name:
             # A wrong answer is the right one for somebody else's data.
             solved_for = "somebody else" if rng.random() < error_rate else student
-            if rng.random() >= blank_share:
+            if rng.random() >= BLANK_SHARE:
                 answer = np.asarray(solvers[name](*tasks.data(name, solved_for))).tolist()
                 answers[name] = f"def {name}(*data):\n    return {answer!r}"
         hand_in(course, assignment, student, answers | signature(student))
