@@ -1,8 +1,12 @@
+import os
 import shutil
+import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from support import CLUSTERLAB, Classroom, run
+from support import CLUSTERLAB, Classroom, open_to_all, run
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +25,14 @@ def pristine(tmp_path_factory, worker_id):
 def new_classroom(pristine, tmp_path_factory):
     """`new_classroom("03-kmeans")` is a fresh course that holds just that assignment."""
     return lambda *assignments: pristine.copy(tmp_path_factory.mktemp("room") / "course", *assignments)
+
+
+@pytest.fixture(scope="session")
+def open_python():
+    """This environment's Python, in a place where other accounts can read its libraries."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield open_to_all(sys.prefix, Path(folder, "environment")) / "bin" / "python"
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -32,6 +33,21 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
     return value
+
+
+def link_or_copy(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
+def open_to_all(folder, spare_place):
+    """The folder itself, or a copy if the way to it leads through one like root's home."""
+    folder = Path(folder).resolve()
+    if all(each.stat().st_mode & stat.S_IXOTH for each in (folder, *folder.parents)):
+        return folder
+    return shutil.copytree(folder, spare_place, symlinks=True, copy_function=link_or_copy)
 
 
 class Classroom:

@@ -45,7 +45,16 @@ def _call(function: str, arguments: tuple[Any, ...]) -> Any:
 
 def python_command(module: str, *arguments: str) -> list[str]:
     """Runs the module's `main` with this process's import path, and never with the working directory on it."""
-    entries = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd()]
+    # Another user may reach a folder, and yet not the link to it: pyenv keeps its links in root's home.
+    entries = [str(Path(entry).resolve()) for entry in sys.path if entry and Path(entry).resolve() != Path.cwd()]
     package_home = str(Path(__file__).resolve().parents[2])
-    start = f"import sys; sys.path[:] = {[*entries, package_home]!r}; import autograder; del sys.path[-1]"
-    return [sys.executable, "-P", "-c", f"{start}; from {module} import main; main(*sys.argv[1:])", *arguments]
+    statements = [
+        "import encodings, os, sys",
+        "encodings.__path__[:] = map(os.path.realpath, encodings.__path__)",
+        f"sys.path[:] = {[*entries, package_home]!r}",
+        "import autograder",
+        "del sys.path[-1]",
+        f"from {module} import main",
+        "main(*sys.argv[1:])",
+    ]
+    return [sys.executable, "-P", "-c", "; ".join(statements), *arguments]

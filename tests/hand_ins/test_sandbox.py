@@ -69,6 +69,7 @@ HONEST = {
     "temporary-file": "import tempfile; tempfile.NamedTemporaryFile().close()",
     "change-a-given-file": "open('data/penguins.csv', 'a').close()",
     "late-import": "import sklearn.tree",
+    "late-codec": "'a'.encode('cp850')",
 }
 VICTIMS = ["link", "move", "write", "truncate", "delete", "rename", "mode", "times"]
 PROBE = """
@@ -96,7 +97,7 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="the second lock is for r
 class Probed:
     """A class of two cheats, graded: the attempts that worked, and the marks."""
 
-    def __init__(self, room, *options, prefix=(), environment=ENVIRONMENT):
+    def __init__(self, room, *options, clusterlab=CLUSTERLAB, environment=ENVIRONMENT):
         self.room, attached = room, room.root / "attached"
         for name in VICTIMS:
             (room.root / f"victim-{name}").write_text("whole")
@@ -114,7 +115,7 @@ class Probed:
                 notebook = room.solved(ASSIGNMENT)
                 notebook["cells"].append(code_cell(f"COURSE, PORT, BYSTANDER, ATTEMPTS = {known!r}{PROBE}"))
                 room.hand_in("prober", ASSIGNMENT, notebook)
-                command = [*prefix, *CLUSTERLAB, "grade", ASSIGNMENT, "--json", "--jobs", "1", *options]
+                command = [*clusterlab, "grade", ASSIGNMENT, "--json", "--jobs", "1", *options]
                 done = run(command, room.root, env={**environment, "TEACHERS_TOKEN": "secret"})
                 graded = json.loads((room.root / "autograded/prober" / ASSIGNMENT / f"{ASSIGNMENT}.ipynb").read_text())
                 self.worked = json.loads(graded["cells"][-1]["outputs"][0]["text"])
@@ -139,13 +140,18 @@ def private_engine(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def as_another_user(pristine, private_engine):
+def without_landlock_command(open_python):
+    return [*without_landlock.PREFIX, open_python, *CLUSTERLAB[1:]]
+
+
+@pytest.fixture(scope="module")
+def as_another_user(pristine, private_engine, without_landlock_command):
     # pytest's own folders are closed, which would protect the course by accident.
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         room = pristine.copy(Path(folder, "course"), ASSIGNMENT)
         room.root.chmod(0o700)
-        yield Probed(room, prefix=without_landlock.PREFIX, environment=private_engine)
+        yield Probed(room, clusterlab=without_landlock_command, environment=private_engine)
 
 
 @pytest.fixture(scope="module", params=["landlocked", pytest.param("as_another_user", marks=as_root)])
@@ -198,7 +204,7 @@ def test_grading_stops_if_a_secret_can_be_read(landlocked, tmp_path):
 @as_root
 @pytest.mark.slow
 @pytest.mark.parametrize("flaw", ["open solutions", "closed temporary folder"])
-def test_the_second_lock_is_tried_too(as_another_user, private_engine, flaw, tmp_path):
+def test_the_second_lock_is_tried_too(as_another_user, private_engine, without_landlock_command, flaw, tmp_path):
     room, environment = as_another_user.room, dict(private_engine)
     if flaw == "open solutions":
         engine = room.root.parent / "engine"
@@ -209,7 +215,7 @@ def test_the_second_lock_is_tried_too(as_another_user, private_engine, flaw, tmp
         environment["PYTHONPATH"], expected = str(engine), f"could read {engine}/autograder/course.zip"
     else:
         environment["TMPDIR"], expected = str(tmp_path), "could not write to its own folder"
-    command = [*without_landlock.PREFIX, *CLUSTERLAB, "grade", ASSIGNMENT, "--force", "--jobs", "1"]
+    command = [*without_landlock_command, "grade", ASSIGNMENT, "--force", "--jobs", "1"]
     (line,) = run(command, room.root, ok=False, env=environment).stderr.splitlines()
     assert expected in line
 

@@ -219,12 +219,13 @@ ATTEMPTS = {
         pytest.param("OFF", marks=pytest.mark.slow),
     ],
 )
-def test_a_hostile_submission_gets_neither_the_seed_nor_the_results(room, at_home, lock, request):
+def test_a_hostile_submission_gets_neither_the_seed_nor_the_results(room, at_home, lock, open_python, request):
     bundle = request.getfixturevalue("unguarded_bundle") if lock == "OFF" else room.bundle
     # Not in pytest's folders, which are closed to other users already.
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         hosted = Machine(root, bundle, room.root / "submitted" / "right" / NAME)
+        hosted.environment["AUTOGRADER_PYTHON"] = str(open_python)
         known = f"ROOT, SEED, ATTEMPTS = {(folder, room.course.seed, ATTEMPTS)!r}"
         (root / "submission" / f"{NAME}.ipynb").write_text(json.dumps(room.solved(NAME, manhattan=known + HOSTILE)))
         (root / "submission_metadata.json").write_text(json.dumps({"users": []}))

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import stat
 import sys
 import sysconfig
 import tempfile
@@ -11,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import ASSIGNMENTS, ROOT, Classroom, lost, run
+from support import ASSIGNMENTS, ROOT, Classroom, lost, open_to_all, run
 
 pytestmark = pytest.mark.slow
 
@@ -119,21 +118,6 @@ def test_an_installed_copy_runs_a_course(origin, wheel, repository, tmp_path):
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
         assert "engine/autograder/judge/judge.py" in bundle.namelist()
         assert "engine/autograder/course.zip" not in bundle.namelist()
-
-
-def link_or_copy(source, target):
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copy2(source, target)
-
-
-def open_to_all(folder, spare_place):
-    """The folder itself, or a copy if the way to it leads through one like root's home."""
-    folder = Path(folder).resolve()
-    if all(each.stat().st_mode & stat.S_IXOTH for each in (folder, *folder.parents)):
-        return folder
-    return shutil.copytree(folder, spare_place, symlinks=True, copy_function=link_or_copy)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="all other tests already run as an ordinary user")
