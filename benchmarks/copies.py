@@ -1,6 +1,6 @@
 """Simulates classes with disguised copies, and prints precision and recall beside copydetect's.
 
-python benchmarks/copies.py                      the held-out classes
+python benchmarks/copies.py [--pooled]           the held-out classes
 python benchmarks/copies.py [--students 100] [--seed 1] ASSIGNMENT...      new classes, of the kind tuned on
 """
 
@@ -28,6 +28,7 @@ from autograder.similar.pairs import possible_copies
 
 type Answers = dict[str, str]
 type Pairs = set[tuple[str, ...]]
+type Classes = dict[str, tuple[dict[str, Answers], Pairs]]
 
 ROOT = Path(__file__).parents[1]
 HELD_OUT = ROOT / "benchmarks" / "held-out-copies"
@@ -130,13 +131,23 @@ def released_master(assignment: str) -> Master:
     return Master(assignment, "", [MasterNotebook(assignment, {}, cells)])
 
 
-def held_out_classes() -> dict[str, tuple[dict[str, Answers], Pairs]]:
+def pooled_classes() -> Classes:
     """Simulated once and kept, because the simulation follows the lessons' words. A model disguised the copies."""
     classes = json.loads(gzip.decompress((HELD_OUT / "classes.json.gz").read_bytes()))
     for copier in tomllib.loads((HELD_OUT / "disguised.toml").read_text(encoding="utf-8"))["copier"]:
         assignment, student = copier["id"].split("/")
         classes[assignment]["own_work"][student] |= copier["cells"]
     return {name: (each["own_work"], true_pairs(each["sources"])) for name, each in classes.items()}
+
+
+def written_classes() -> Classes:
+    """A model wrote each student's answers one by one, without knowing the method."""
+    classes = {}
+    for file in sorted(HELD_OUT.glob("written/*.toml")):
+        students = tomllib.loads(file.read_text(encoding="utf-8"))["student"]
+        sources = {each["id"]: each["copied_from"] for each in students if "copied_from" in each}
+        classes[file.stem] = {each["id"]: each["cells"] for each in students}, true_pairs(sources)
+    return classes
 
 
 def true_pairs(source_of: dict[str, str]) -> Pairs:
@@ -259,9 +270,12 @@ def _best_cut(scores: dict[tuple[str, ...], float], truth: Pairs) -> Pairs:
 @click.option("--students", default=100, show_default=True)
 @click.option("--seed", default=2, show_default=True)
 @click.option("--baseline/--no-baseline", default=True, help="Run copydetect, which is slow on a large class.")
-def main(assignments: tuple[str], students: int, seed: int, baseline: bool) -> None:
+@click.option("--pooled", is_flag=True, help="The held-out classes whose honest students share a few answers.")
+def main(assignments: tuple[str], students: int, seed: int, baseline: bool, pooled: bool) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    held_out: dict[str, tuple[dict[str, Answers], Pairs]] = {} if assignments else held_out_classes()
+    held_out = pooled_classes() if pooled else written_classes()
+    if assignments:
+        held_out = {}
     for assignment in assignments or held_out:
         master = released_master(assignment)
         simulation = Simulation(master, random.Random(f"{assignment} {seed}"))
