@@ -215,6 +215,8 @@ def test_worked_solutions_run_and_pass_the_self_check(worked, tmp_path):
         archive.extractall(tmp_path)
     notebook = tmp_path / f"{NEW}-solution" / f"{NEW}.ipynb"
     run([sys.executable, "-m", "jupyter", "execute", "--inplace", notebook], tmp_path)
-    printed = notebook.read_text(encoding="utf-8")
+    outputs = [output for each in json.loads(notebook.read_bytes())["cells"] for output in each.get("outputs", [])]
+    # The kernel may send one line in several pieces.
+    printed = "".join("".join(output.get("text", "")) for output in outputs)
     assert "`feature_ranges` passes" in printed
-    assert "With one outlier: [39  5]" in printed
+    assert "With one outlier: [39.  5.]" in printed
