@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from autograder.checks.loading import Solutions
-from autograder.judge.attempts import imitate
+from autograder.judge.local import imitate
 from autograder.selfcheck import plain
 from autograder.selfcheck.calling import Call
 from autograder.selfcheck.diagnose import agree

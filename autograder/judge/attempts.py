@@ -11,7 +11,8 @@ import numpy as np
 from autograder.checks.fixtures import Seat
 from autograder.checks.functions import Caller, Reference, Student, calls_of
 from autograder.checks.loading import Solutions
-from autograder.judge.local import LocalAnswers, limited_call, seed_global_generators
+from autograder.judge.draws import call_sparingly
+from autograder.judge.local import LocalAnswers, imitate
 from autograder.judge.replay import Replays
 from autograder.judge.session import Check, CheckSession
 from autograder.judge.stand_in import StandIn
@@ -133,8 +134,14 @@ class Examiner:
 
     def run(self, name: str, check: Check, answers: Answers) -> Outcome:
         """Run one check, within an attempt that has begun."""
-        calls, reason = self._replays.run(check, answers.call, functools.partial(self._judge, name, check))
+        caller = functools.partial(call_sparingly, answers.call, self.right_answers(name))
+        calls, reason = self._replays.run(check, caller, functools.partial(self._judge, name, check))
         return Outcome(check, calls, reason)
+
+    def right_answers(self, name: str) -> list[Callable[..., Any]]:
+        """The reference, then the alternatives."""
+        alternatives = [each.function for each in self._solutions.alternatives if each.exercise == name]
+        return [getattr(self._solutions.reference, name), *alternatives]
 
     def expected(self, name: str, call: Call) -> Call:
         """What the reference does in this call."""
@@ -195,17 +202,6 @@ def allowed_twins(solutions: Solutions, name: str) -> list[str]:
     right = [each.function for each in solutions.alternatives if each.exercise == name]
     named = {word for each in [getattr(solutions.reference, name), *right] for word in names_in(each.__code__)}
     return sorted(twin for twin in IN_THE_STANDARD_LIBRARY.values() if twin.rpartition(".")[2] in named)
-
-
-def imitate(function: Callable[..., Any], call: Call) -> Call:
-    """What one of the teacher's functions does with this call's arguments."""
-    return _remembered(function, pickle.dumps(call.args), call.repeat)
-
-
-@functools.lru_cache(maxsize=20_000)
-def _remembered(function: Callable[..., Any], pickled_args: bytes, repeat: int) -> Call:
-    seed_global_generators()
-    return limited_call(function, pickle.loads(pickled_args), repeat)
 
 
 def _describe(error: BaseException) -> str:

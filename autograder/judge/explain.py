@@ -10,9 +10,10 @@ import numpy as np
 
 from autograder.checks import Answer
 from autograder.checks.loading import Solutions
-from autograder.judge.attempts import Answers, Attempt, Examiner, Outcome, imitate
+from autograder.judge.attempts import Answers, Attempt, Examiner, Outcome
+from autograder.judge.draws import call_sparingly
 from autograder.judge.experiments import Experiments
-from autograder.judge.local import LocalAnswers
+from autograder.judge.local import LocalAnswers, imitate
 from autograder.judge.pictures import side_by_side
 from autograder.model.verdict import CheckResult, ExerciseResult
 from autograder.selfcheck.calling import Call
@@ -148,9 +149,11 @@ class Explainer:
         """The public examples, which are chosen to tell the known mistakes apart."""
         exercise = self._solutions.exercise(attempt.name)
         answers.begin(attempt.stand_ins)
+        mistakes = [each.function for each in self._mistakes_of(attempt.name)]
+        models = self._examiner.right_answers(attempt.name) + mistakes
         trials = []
         for args in exercise.examples:
-            call = answers.call(attempt.name, args, exercise.repeat)
+            call = call_sparingly(answers.call, models, attempt.name, args, exercise.repeat)
             if call.fatal:
                 break
             trials.append(Trial(call, self._expected(attempt.name, call), wrong=False, judged=False))

@@ -1,6 +1,8 @@
 """Runs the teacher's own code in this process: references, known mistakes and mutants."""
 
 import copy
+import functools
+import pickle
 import random
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -33,6 +35,17 @@ def seed_global_generators() -> None:
     """Make code repeatable even if it ignores its `rng`."""
     random.seed(0)
     np.random.seed(0)
+
+
+def imitate(function: Callable[..., Any], call: Call) -> Call:
+    """What one of the teacher's functions does with this call's arguments."""
+    return _remembered(function, pickle.dumps(call.args), call.repeat)
+
+
+@functools.lru_cache(maxsize=20_000)
+def _remembered(function: Callable[..., Any], pickled_args: bytes, repeat: int) -> Call:
+    seed_global_generators()
+    return limited_call(function, pickle.loads(pickled_args), repeat)
 
 
 class LocalAnswers:
