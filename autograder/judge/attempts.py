@@ -2,7 +2,7 @@
 
 import functools
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -11,7 +11,6 @@ import numpy as np
 from autograder.checks.fixtures import Seat
 from autograder.checks.functions import Caller, Reference, Student, calls_of
 from autograder.checks.loading import Solutions
-from autograder.judge.draws import call_sparingly
 from autograder.judge.local import LocalAnswers, imitate
 from autograder.judge.replay import Replays
 from autograder.judge.session import Check, CheckSession
@@ -134,14 +133,8 @@ class Examiner:
 
     def run(self, name: str, check: Check, answers: Answers) -> Outcome:
         """Run one check, within an attempt that has begun."""
-        caller = functools.partial(call_sparingly, answers.call, self.right_answers(name))
-        calls, reason = self._replays.run(check, caller, functools.partial(self._judge, name, check))
+        calls, reason = self._replays.run(check, answers.call, functools.partial(self._judge, name, check))
         return Outcome(check, calls, reason)
-
-    def right_answers(self, name: str) -> list[Callable[..., Any]]:
-        """The reference, then the alternatives."""
-        alternatives = [each.function for each in self._solutions.alternatives if each.exercise == name]
-        return [getattr(self._solutions.reference, name), *alternatives]
 
     def expected(self, name: str, call: Call) -> Call:
         """What the reference does in this call."""

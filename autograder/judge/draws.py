@@ -1,8 +1,8 @@
 """Spares a random function most of its draws, if it draws just as one of the teacher's functions does.
 
 Two functions get the same generator. If their chances differ by a share d, each draw tells them apart with at least
-that probability (the coupling inequality). A check needs hundreds of draws to notice d = 0.2 from frequencies;
-32 equal draws rule it out with 99.9%.
+that probability (the coupling inequality), so 32 equal draws rule out d = 0.2 with 99.9%. That is enough for a hint.
+A check needs every draw, since it also looks for rare faults.
 """
 
 import copy

@@ -149,8 +149,8 @@ class Explainer:
         """The public examples, which are chosen to tell the known mistakes apart."""
         exercise = self._solutions.exercise(attempt.name)
         answers.begin(attempt.stand_ins)
-        mistakes = [each.function for each in self._mistakes_of(attempt.name)]
-        models = self._examiner.right_answers(attempt.name) + mistakes
+        reference = getattr(self._solutions.reference, attempt.name)
+        models = [reference, *(each.function for each in self._mistakes_of(attempt.name))]
         trials = []
         for args in exercise.examples:
             call = call_sparingly(answers.call, models, attempt.name, args, exercise.repeat)

@@ -47,7 +47,7 @@ def draws_of(function, seed):
         (biased, OPENING_DRAWS + DRAWS),
     ],
 )
-def test_the_check_sees_what_her_function_would_draw(function, expected):
+def test_the_result_is_what_her_function_would_draw(function, expected):
     for seed in range(20):
         rng = np.random.default_rng(seed)
         assert draws_of(function, seed) == ([function(rng)[0] for _ in range(DRAWS)], expected)
