@@ -93,7 +93,7 @@ EXERCISES["kmeans_plus_plus"] = Exercise(
     examples=[
         (np.array([[0], [1], [3], [10]]), 3, np.random.default_rng(1)),
         (np.array([[0.0]] * 8 + [[1.0]] * 8 + [[9.0]]), 2, np.random.default_rng(2)),
-        (np.array([[0.0, 0.0]] * 4 + [[1.0, 0.0]] * 4 + [[0.5, 2.0]]), 2, np.random.default_rng(3)),
+        (np.array([[0.0, 0.0]] * 10 + [[1.0, 1.0]] * 10 + [[3.0, -2.0]]), 2, np.random.default_rng(3)),
     ],
     same=same_ordered_draws,
     ready_made=SEEDING,

@@ -429,8 +429,9 @@ def test_kmeans_plus_plus_spreads_out(student, reference, rng):
     X = moved(rng, [[0, 0]] * 5 + [[0, 1]] * 4 + [[8, 1]] * 4 + [[9, 1]] * 5, whole=True)[0] / 2
     drawn_rows(student.kmeans_plus_plus.repeat(14, X, 4, rng), X, 4)
     # Five pairs of neighbours. One pair is remote, so a product of distances would draw both of its rows.
+    # Another lies at the origin, which is no centroid.
     X = (np.array([[0], [1000], [2000], [3000], [10**6]]) + np.array([0.0, 1.0])).reshape(-1, 1)
-    rows = drawn_rows(student.kmeans_plus_plus.repeat(6, X, 5, rng), X, 5)
+    rows = drawn_rows(student.kmeans_plus_plus.repeat(14, X, 5, rng), X, 5)
     twice = sum(len({row // 2 for row in draw}) < 5 for draw in rows)
     assert twice <= 1, "Rows right beside a chosen centroid were drawn, while rows far from all of them were left."
     assert_guard_is_tiny(student, rng)

@@ -318,7 +318,7 @@ def test_k_distances_for_any_k(student, reference, rng):
     for X, k in (
         (points(rng, 2, 3), 1),
         (points(rng, 5, 1), 4),
-        (points(rng, 4, 4) + 500, 1),
+        (points(rng, 4, 4) + 9000, 1),
         (points(rng, 14, 7) / 100, 3),
         (points(rng, 3) * 1e10, 2),
     ):

@@ -283,7 +283,7 @@ def test_closest_pair_at_any_scale(student, rng):
 
     No fixed number is larger than every distance, except infinity. Compare the entries without rounding them.
     """
-    for n, pair, scale in ((3, (1, 2), 1e12), (4, (1, 3), 1e-7), (5, (2, 4), 1e4)):
+    for n, pair, scale in ((3, (1, 2), 1e12), (4, (1, 3), 2e-8), (5, (2, 4), 1e4)):
         D = matrix_with_closest(rng, n, pair) * scale
         assert_closest(student.closest_pair(D), D)
     D = matrix_with_closest(rng, 4, (1, 2)) / 20 + 1000 * (1 - np.eye(4))

@@ -197,7 +197,7 @@ def test_components_number_types(student, reference, rng):
     """
     check_components(student, reference, whole_cloud(rng, 5, 3)[[0, 1, 2, 3, 4, 0]], 2)
     check_components(student, reference, cloud(rng, 7, 2) / 100, 2)
-    check_components(student, reference, cloud(rng, 7, 3) + 1000, 2)
+    check_components(student, reference, cloud(rng, 7, 3) + 9000, 2)
 
 
 def test_components_wide(student, reference, rng):
@@ -348,7 +348,7 @@ def test_ratio_number_types(student, reference, rng):
 
     X is not centred yet, and may be an integer array.
     """
-    check_ratios(student, reference, whole_cloud(rng, 4, 3)[[0, 1, 2, 3, 0]], cloud(rng, 7, 3) + 1000)
+    check_ratios(student, reference, whole_cloud(rng, 4, 3)[[0, 1, 2, 3, 0]], cloud(rng, 7, 3) + 9000)
     X = cloud(rng, 6, 3) / 300
     # The wider tolerance leaves room for a guard of 1e-8 beside so small a total.
     assert_close(student.explained_variance_ratio(X), reference.explained_variance_ratio(X), rtol=1e-4, atol=4e-5)
