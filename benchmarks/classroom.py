@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 from baselines import stock_nbgrader
+from blind_class import simulate_blind_class
 from timing import ENVIRONMENT, seconds
 
-from autograder.authoring.simulate import simulate_class
 from autograder.model.course import Course
 from autograder.record.gradebook import Gradebook
 from autograder.term.exchange import Exchange
@@ -86,7 +86,7 @@ def measure(folder: Path, burst: int) -> None:
     seconds(folder, "clusterlab init course")
     course = Course(folder / "course")
     seconds(course.root, f"clusterlab release {ASSIGNMENT}")
-    simulate_class(course, ASSIGNMENT, SINGLES + CLASS + burst)
+    simulate_blind_class(course, ASSIGNMENT, SINGLES + CLASS + burst, seed=1)
     stock = stock_nbgrader(course, ASSIGNMENT, 1, folder / "stock")
     print(f"stock nbgrader, one hand-in: {stock:.1f} s", flush=True)
     students = sorted(Path(shutil.move(course.submitted, folder / "class")).iterdir())

@@ -77,6 +77,18 @@ class Explainer:
         result.message = f"{result.message} {result.hint}".strip()
         return result
 
+    def rehearsal(self) -> Iterator[Call]:
+        """Works out, a call at a time, what the teacher's answers give. Later hints find that remembered."""
+        reference = LocalAnswers(vars(self._solutions.reference))
+        for name in filter(self._examiner.checks.get, self._solutions.names):
+            exercise = self._solutions.exercise(name)
+            calls = self._examiner.attempt(name, reference).calls
+            calls += [Call(args, exercise.repeat) for args in exercise.examples]
+            yield from (self._examiner.expected(name, call) for call in calls)
+            for answer in [*self._mistakes_of(name), *self._solutions.alternatives]:
+                if answer.exercise == name:
+                    yield from (imitate(answer.function, call) for call in calls)
+
     @contextlib.contextmanager
     def _optional(self, name: str) -> Iterator[None]:
         """A fault in here loses only what was being made."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,6 +77,11 @@ class Judge:
         if all(notebook.exercises for notebook in notebooks) and not self._job.editable_files:
             return imports
         return [name for name in imports if name.partition(".")[0] not in self._folder.modules]
+
+    def rehearsal(self) -> Iterator[object]:
+        """Small steps of work that make early feedback quicker, for times when nobody waits."""
+        if self._marker and self._job.practice:
+            yield from self._marker.explainer.rehearsal()
 
     def grade(self, hand_in: HandIn) -> Graded:
         """Raises only if the machine fails. A fault in one hand-in becomes its verdict."""

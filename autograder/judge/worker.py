@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
@@ -99,9 +100,13 @@ def main(coordinator: str) -> None:
         from autograder.judge.judge import Judge
 
         judge = Judge(job, launcher, workspace)
+        rehearsal = judge.rehearsal()
         while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
             pickle.dump(judge.grade(pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
+            for _ in rehearsal:
+                if select.select([sys.stdin], [], [], 0)[0]:
+                    break
         leave()
     except (GraderFault, OSError) as error:
         pickle.dump(error, replies)

@@ -15,6 +15,8 @@ from autograder.model.notes import Cause
 
 # After this long, a hand-in stops counting as the use of a core, and the next one starts beside it.
 SLOW_SECONDS = 0.75
+# After this long, its judge is replaced. Starting one costs as much as ten hand-ins.
+STUCK_SECONDS = 2.5
 IDLE_SECONDS = 300
 
 
@@ -90,7 +92,7 @@ class Judges:
                 without_judge.append(task)
         for bench in benches:
             own = [judge for judge in self._judges if judge.bench is bench]
-            ready_soon = sum(not self._is_slow(judge) for judge in own)
+            ready_soon = sum(not self._is_slow(judge, STUCK_SECONDS) for judge in own)
             needed = max(bench.wanted, min(self._cores, ready_soon + any(t.bench is bench for t in without_judge)))
             # One at a time, since warming up takes the cores from those who wait.
             if ready_soon < needed and not any(judge.busy and judge.task is None for judge in own):
@@ -131,8 +133,8 @@ class Judges:
     def _running(self) -> list[Task]:
         return [judge.task for judge in self._judges if judge.task]
 
-    def _is_slow(self, judge: _Judge) -> bool:
-        return judge.task is not None and time.monotonic() - judge.since > SLOW_SECONDS
+    def _is_slow(self, judge: _Judge, seconds: float = SLOW_SECONDS) -> bool:
+        return judge.task is not None and time.monotonic() - judge.since > seconds
 
     def _idle(self, bench: Bench) -> Iterator[_Judge]:
         return (judge for judge in self._judges if judge.bench is bench and not judge.busy)
