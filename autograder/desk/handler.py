@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import gc
 import secrets
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -137,6 +138,8 @@ def _owner(user: object) -> tuple[str, Role]:
 
 def install(application: web.Application) -> None:
     """Adds the desk's routes to a Jupyter Server."""
+    # A term is many small objects, and Python's default would spend a third of the time looking for cycles.
+    gc.set_threshold(100_000)
     desk = Desk(Path.cwd())
     root = application.settings["clusterlab_desk"] = url_path_join(application.settings["base_url"], "desk")
     routes = [(f"{root}{route.pattern}/?", DeskHandler, {"desk": desk, "route": route}) for route in ROUTES]

@@ -1,5 +1,6 @@
 """Whose name is the one that a student entered for her personal tasks?"""
 
+import functools
 import re
 import unicodedata
 from collections import defaultdict
@@ -10,6 +11,7 @@ from autograder.model.people import Student
 MIN_LIKENESS = 80
 
 
+@functools.lru_cache(maxsize=50_000)
 def _spelling(name: str) -> str:
     """Without case, accents and punctuation, and with the words in alphabetical order."""
     decomposed = unicodedata.normalize("NFKD", name.casefold())

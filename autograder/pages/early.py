@@ -29,7 +29,7 @@ class PracticeRun:
             if part.kind in (Kind.EXERCISE, Kind.TEST) and (result or verdict.problem):
                 score = automatic_score(result, part.points) if result else None
                 waits = result.waits if result else None
-                lines.append(Line(part, result, "", part.points, automatic=score, waits=waits))
+                lines.append(Line(part, result, part.points, automatic=score, waits=waits))
             elif result and not result.attempted:
                 self._unanswered.append(part.name)
             else:

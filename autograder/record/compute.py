@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.model.files import digest
 from autograder.model.notes import Cause, Problem
 from autograder.model.people import Student
 from autograder.model.rubric import Rubrics, share_of
@@ -13,7 +12,7 @@ from autograder.model.scheme import Part, Scheme, part_key
 from autograder.model.scoring import automatic_score
 from autograder.model.settings import Counting, Settings
 from autograder.model.signatures import Signatures
-from autograder.model.verdict import Result, TaskResult, WrittenAnswer
+from autograder.model.verdict import Result, TaskResult
 from autograder.record.attempts import Attempt
 from autograder.record.facts import HumanMark
 from autograder.record.ledger import Dossier, Ledger
@@ -72,12 +71,6 @@ def standing_of(student: Student, evidence: Evidence) -> Standing:
     return standing
 
 
-def answer_digest(result: Result) -> str:
-    """White space is no part of an answer. Pasted pictures are, and plots are not, since they follow from the code."""
-    pasted = result.pictures if isinstance(result, WrittenAnswer) and "attachment:" in result.answer else []
-    return digest(" ".join(result.answer.split()), *pasted)
-
-
 def _marked(attempt: Attempt, author: Student, due: datetime | None, evidence: Evidence) -> MarkedAttempt:
     judged = evidence.verdict_on(attempt.files.digest)
     results = {part_key(each.notebook, each.cell): each for each in judged.verdict.results} if judged else {}
@@ -107,7 +100,7 @@ def _lms_lateness_holds(student: Student, due: datetime | None, ledger: Ledger) 
 def _line(part: Part, result: Result | None, attempt: Attempt, author: Student, evidence: Evidence) -> Line:
     dossier = evidence.ledger.dossier(author.id)
     dropped = part.key in evidence.ledger.dropped
-    line = Line(part, result, answer_digest(result) if result else "", 0.0 if dropped else part.points, dropped)
+    line = Line(part, result, 0.0 if dropped else part.points, dropped)
     if dropped:
         line.automatic = 0.0
     elif result:

@@ -1,14 +1,16 @@
 """Where a student stands in one assignment. `record/compute.py` makes these; every way out shows them."""
 
+import functools
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
 
+from autograder.model.files import digest
 from autograder.model.notes import Cause, Problem
 from autograder.model.people import Student
 from autograder.model.rubric import RubricItem
 from autograder.model.scheme import Kind, Part, Scheme
-from autograder.model.verdict import Result, Verdict
+from autograder.model.verdict import Result, Verdict, WrittenAnswer
 from autograder.record.attempts import Attempt
 from autograder.record.facts import HumanMark
 from autograder.record.ledger import Ledger
@@ -54,14 +56,18 @@ class Judged:
     """False if the rules have changed since."""
 
 
+def answer_digest(result: Result) -> str:
+    """White space is no part of an answer. Pasted pictures are, and plots are not, since they follow from the code."""
+    pasted = result.pictures if isinstance(result, WrittenAnswer) and "attachment:" in result.answer else []
+    return digest(" ".join(result.answer.split()), *pasted)
+
+
 @dataclass
 class Line:
     """One part of one attempt."""
 
     part: Part
     result: Result | None
-    answer: str
-    """The answer's digest; empty if it was not read."""
     points: float
     """0 if the part is dropped."""
     dropped: bool = False
@@ -72,6 +78,11 @@ class Line:
     mark: HumanMark | None = None
     ticked: list[RubricItem] = field(default_factory=list)
     manual: float | None = None
+
+    @functools.cached_property
+    def answer(self) -> str:
+        """The answer's digest; empty if it was not read."""
+        return answer_digest(self.result) if self.result else ""
 
     @property
     def by_teacher(self) -> bool:

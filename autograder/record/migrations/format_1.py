@@ -15,9 +15,9 @@ from autograder.model.people import Route, Sender
 from autograder.model.scheme import Scheme, part_key, read_scheme
 from autograder.model.verdict import Verdict
 from autograder.record import facts, history
-from autograder.record.compute import answer_digest
 from autograder.record.gradebook import Gradebook
 from autograder.record.migrations.format_1_results import rules_as_digested, verdict_of
+from autograder.record.standing import answer_digest
 from autograder.record.store import View
 from autograder.record.view.columns import CELL_ROWS, as_interval, as_moment
 
