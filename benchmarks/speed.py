@@ -78,7 +78,7 @@ class Bench:
 
     def headline(self) -> None:
         row("work", "clusterlab, s", "baseline, s", "result")
-        small, medium, large = (self.cold_course(FLAGSHIP, size) for size in (30, 200, 2000))
+        small, medium = (self.cold_course(FLAGSHIP, size) for size in (30, 200))
         ours = {size: seconds(each.root, f"clusterlab grade {FLAGSHIP}") for size, each in ((30, small), (200, medium))}
         one, two = (self.stock(small, FLAGSHIP, 30, processes) for processes in (1, 2))
         for name, size, theirs in (
@@ -88,9 +88,6 @@ class Bench:
             ("Otter", 200, baselines.otter(small, FLAGSHIP, 6, self.folder()) * 200 / 6),
         ):
             row(f"{FLAGSHIP}, {size}, against {name}", ours[size], theirs, f"{theirs / ours[size]:.1f}x")
-        many = timed(large.root, ["clusterlab", "grade", FLAGSHIP], memory=True)
-        row("2,000 submissions", many.seconds, "", f"{many.seconds / 10 / ours[200]:.2f} of the time each at 200")
-        row("2,000 submissions, all processes", "", "", f"{many.megabytes:.0f} MB")
         for command in (f"clusterlab grade {FLAGSHIP}", "clusterlab --help"):
             again = statistics.median(seconds(medium.root, command) for _ in range(3))
             row(
@@ -127,7 +124,7 @@ class Bench:
 
     def commands(self) -> None:
         row("command", "30 students, s", "2,000 students, s")
-        row("`init`", self.init, "")
+        row("`init`, after the first", self.init, "")
         small, large = (self._term(size) for size in (30, 2000))
         for name in small:
             row(name, small[name], large[name])
@@ -142,19 +139,23 @@ class Bench:
         (course.root / "sheet.csv").write_text(
             f"Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n{rows}"
         )
+        times = {"`release`": seconds(course.root, f"clusterlab release {FLAGSHIP}")}
+        grading = timed(course.root, ["clusterlab", "grade", FLAGSHIP, "moodle.zip"], memory=True)
+        times |= {"`grade` from a Moodle zip": grading.seconds, "its memory, MB": grading.megabytes}
         commands = {
-            "`release`": f"clusterlab release {FLAGSHIP}",
-            "`grade` from a Moodle zip": f"clusterlab grade {FLAGSHIP} moodle.zip",
             "the same zip again: intake and the report": f"clusterlab grade {FLAGSHIP} moodle.zip",
             "`feedback`": f"clusterlab feedback {FLAGSHIP}",
             "`export --to csv`": f"clusterlab export {FLAGSHIP} --to csv -o marks.csv",
             "`export --to moodle`": f"clusterlab export {FLAGSHIP} --to moodle --worksheet sheet.csv -o upload.csv",
             "`status`": "clusterlab status",
+            "`due`": f"clusterlab due {FLAGSHIP} 2030-01-01",
+            "`marks -o`": f"clusterlab marks {FLAGSHIP} -o answers.csv",
+            "`similar`": f"clusterlab similar {FLAGSHIP}",
             "`build`, all ten": "clusterlab build",
-            "`verify 03-kmeans`": f"clusterlab verify {FLAGSHIP}",
-            "`nbgrader autograde --force`": f"nbgrader autograde {FLAGSHIP} --force",
+            "`upgrade`": "clusterlab upgrade",
+            "`verify`": f"clusterlab verify {FLAGSHIP}",
         }
-        times = {name: seconds(course.root, command) for name, command in commands.items()}
+        times |= {name: seconds(course.root, command) for name, command in commands.items()}
         timed(course.root, [sys.executable, "-c", FORMGRADER_BUTTON, FLAGSHIP])
         return times | {"Formgrader's button, one student": float((course.root / "button").read_text())}
 
