@@ -22,6 +22,7 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 IN = f"/assignments/{KMEANS}"
 TABLET = {"width": 768, "height": 1024}
+WITHOUT_A_BOX = "cards => cards.filter(card => getComputedStyle(card).display == 'contents').map(card => card.id)"
 
 
 def visitor(browser, url, who="teacher"):
@@ -76,6 +77,7 @@ def test_every_screen_is_accessible_fits_a_tablet_and_keeps_text_text(room, runn
                 assert MARKUP in page.locator("main").text_content().replace("\u2060", ""), address
             assert page.locator(".injected, [href^=javascript i]").count() == 0, address
             assert page.evaluate("document.documentElement.scrollWidth") <= TABLET["width"], address
+            assert page.locator(".card").evaluate_all(WITHOUT_A_BOX) == [], address
             assert faults(page) == [], address
         page.emulate_media(color_scheme="dark")
         page.goto(f"{url}{IN}/class")
