@@ -79,15 +79,18 @@ class Explainer:
 
     def rehearsal(self) -> Iterator[Call]:
         """Works out, a call at a time, what the teacher's answers give. Later hints find that remembered."""
-        reference = LocalAnswers(vars(self._solutions.reference))
         for name in filter(self._examiner.checks.get, self._solutions.names):
-            exercise = self._solutions.exercise(name)
-            calls = self._examiner.attempt(name, reference).calls
-            calls += [Call(args, exercise.repeat) for args in exercise.examples]
-            yield from (self._examiner.expected(name, call) for call in calls)
-            for answer in [*self._mistakes_of(name), *self._solutions.alternatives]:
-                if answer.exercise == name:
-                    yield from (imitate(answer.function, call) for call in calls)
+            with self._optional(name):
+                yield from self._rehearse(name)
+
+    def _rehearse(self, name: str) -> Iterator[Call]:
+        exercise = self._solutions.exercise(name)
+        calls = self._examiner.attempt(name, LocalAnswers(vars(self._solutions.reference))).calls
+        calls += [Call(args, exercise.repeat) for args in exercise.examples]
+        yield from (self._examiner.expected(name, call) for call in calls)
+        alternatives = [each for each in self._solutions.alternatives if each.exercise == name]
+        for answer in self._mistakes_of(name) + alternatives:
+            yield from (imitate(answer.function, call) for call in calls)
 
     @contextlib.contextmanager
     def _optional(self, name: str) -> Iterator[None]:
