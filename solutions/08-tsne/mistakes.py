@@ -29,7 +29,8 @@ def normalised(weights: np.ndarray) -> np.ndarray:
 
 
 def entropy(p: np.ndarray, log: Callable[[np.ndarray], np.ndarray] = np.log2) -> float:
-    return float(-np.sum(p[p > 0] * log(p[p > 0])))
+    positive = p[p > 0]
+    return float(-np.sum(positive * log(positive)))
 
 
 def bisect(too_narrow: Callable[[float], bool], low: float = 1e-3, high: float = 1e3, steps: int = 40) -> float:
@@ -59,7 +60,8 @@ def kernel(Y: np.ndarray) -> np.ndarray:
 
 
 def terms(P: np.ndarray, Q: np.ndarray) -> np.ndarray:
-    return P[P > 0] * np.log(P[P > 0] / Q[P > 0])
+    p, q = P[P > 0], Q[P > 0]
+    return p * np.log(p / q)
 
 
 def springs(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
