@@ -122,16 +122,23 @@ class _Lease:
 
 
 class Leases:
-    """Keeps markers apart. A seat is one browser tab. No mark depends on a lease, so they need not outlive a server."""
+    """Keeps markers apart. A seat is one open page. No mark depends on a lease, so they need not outlive a server."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._seats: dict[str, _Lease] = {}
+        self._left: set[str] = set()
 
     def hold(self, seat: str, marker: str, answers: Iterable[str]) -> None:
         """In place of what this seat held. What another seat holds stays its own."""
-        free = set(answers) - self.taken(seat).keys()
-        self._seats[seat] = _Lease(marker, free, self._clock() + LEASE_SECONDS)
+        if seat not in self._left:
+            free = set(answers) - self.taken(seat).keys()
+            self._seats[seat] = _Lease(marker, free, self._clock() + LEASE_SECONDS)
+
+    def leave(self, seat: str) -> None:
+        """For good, because a closed page's earlier requests may still be on their way."""
+        self._left.add(seat)
+        self._seats.pop(seat, None)
 
     def taken(self, seat: str) -> dict[str, str]:
         """The answers that other seats hold, each with the marker's name."""

@@ -127,6 +127,18 @@ def test_two_markers_and_two_tabs_lose_no_mark(room, running_desk, browser):
     assert given == {("kim", 0), ("kim", 1), ("lou", 0.25)}
 
 
+def test_a_reloaded_tab_gets_its_own_answer_again(room, running_desk, browser):
+    with running_desk(room) as url:
+        kim = visitor(browser, url, "kim")
+        # The old page's last request may come after the new page's first, or never.
+        kim.add_init_script("const send = fetch; fetch = (to, how) => send(how?.keepalive ? 'data:,' : to, how)")
+        shown = []
+        for _ in range(2):
+            kim.goto(f"{url}{IN}/marking")
+            shown.append(kim.locator(".answer").inner_text())
+    assert shown == [USUAL, USUAL]
+
+
 def as_upload(name, content):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
 

@@ -56,6 +56,14 @@ def test_markers_get_different_answers_until_a_lease_ends(record):
     assert queue.next_open(None, leases.taken("two")) is first.lead
 
 
+def test_a_late_request_of_a_closed_page_holds_nothing():
+    leases = Leases()
+    leases.hold("old", "kim", ["first"])
+    leases.leave("old")
+    leases.hold("old", "kim", ["second"])
+    assert leases.taken("new") == {}
+
+
 def test_nobody_overwrites_a_mark_unseen(room, record):
     anna, ben = answer_by(room, "anna"), answer_by(room, "ben")
     record.standings(KMEANS)

@@ -27,7 +27,8 @@ class _Opening(Struct):
 
 class _Holding(Struct):
     seat: str
-    answers: list[str]
+    answers: list[str] = []
+    leaving: bool = False
 
 
 def _sent[T](visit: Visit, kind: type[T]) -> T:
@@ -127,7 +128,10 @@ def _mark_of(answer: Answer) -> dict[str, Any]:
 def hold(visit: Visit) -> Reply:
     """Renews a seat's lease, or gives it up."""
     asked = _sent(visit, _Holding)
-    visit.leases.hold(asked.seat, visit.frame.name, asked.answers)
+    if asked.leaving:
+        visit.leases.leave(asked.seat)
+    else:
+        visit.leases.hold(asked.seat, visit.frame.name, asked.answers)
     return {}
 
 

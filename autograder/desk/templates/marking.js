@@ -263,7 +263,18 @@ document.addEventListener("keydown", (event) => {
 addEventListener("beforeunload", (event) => {
   if (isSaving || typingTimer) event.preventDefault();
 });
-addEventListener("pagehide", () => post("hold", { seat, answers: [] }, { keepalive: true }).catch(() => {}));
+
+// The tab's next page gives the seat up again, in case this request comes too late for it.
+const leave = (given, options) => post("hold", { seat: given, leaving: true }, options).catch(() => {});
+addEventListener("pagehide", () => {
+  sessionStorage.setItem("seatLeft", seat);
+  leave(seat, { keepalive: true });
+});
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 setInterval(() => post("hold", { seat, answers: Object.keys(opened) }).catch(() => {}), 30_000);
 
-travel(() => show(new URL(location).searchParams.get("answer") ?? "", "stay"));
+travel(async () => {
+  const seatLeft = sessionStorage.getItem("seatLeft");
+  if (seatLeft) await leave(seatLeft);
+  await show(new URL(location).searchParams.get("answer") ?? "", "stay");
+});
