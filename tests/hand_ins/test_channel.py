@@ -95,6 +95,7 @@ if SEED % 2:
 """
 
 
+@pytest.mark.slow
 def test_babbling_on_the_real_channel_gains_nothing_and_harms_nobody(new_classroom):
     room = new_classroom(ASSIGNMENT)
     room.configure(exercise_seconds=1, statement_seconds=0.5)

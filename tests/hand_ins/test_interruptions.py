@@ -14,6 +14,8 @@ from support import CLUSTERLAB, ENVIRONMENT
 
 from autograder.authoring.simulate import simulate_class
 
+pytestmark = pytest.mark.slow
+
 ASSIGNMENT = "01-distances"
 STUDENTS = 16
 
@@ -73,7 +75,7 @@ def assert_rerun_is_whole(room, undisturbed):
     assert list(room.root.rglob("*.draft")) == []
 
 
-@pytest.mark.parametrize("moment", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))])
+@pytest.mark.parametrize("moment", range(6))
 def test_killed_at_a_random_moment(room, undisturbed, moment):
     grader = start(room)
     time.sleep(random.Random(moment).uniform(0.05, 1) * undisturbed[1])
@@ -84,7 +86,6 @@ def test_killed_at_a_random_moment(room, undisturbed, moment):
     assert_rerun_is_whole(room, undisturbed)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("depth", [1, 2], ids=["judge", "template"])
 def test_a_killed_helper_process_costs_no_mark(room, undisturbed, depth):
     grader = start(room)
@@ -112,7 +113,7 @@ def test_two_graders_at_once_while_formgrader_writes(room, undisturbed):
     assert_rerun_is_whole(room, undisturbed)
 
 
-@pytest.mark.parametrize("room_left", [pytest.param(4_000, marks=pytest.mark.slow), 150_000])
+@pytest.mark.parametrize("room_left", [4_000, 150_000])
 def test_a_full_disk_stops_the_run_with_one_line(room, undisturbed, room_left):
     """A limit on file size makes writes fail as a full disk does."""
 

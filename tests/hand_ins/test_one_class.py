@@ -9,6 +9,8 @@ from support import lost
 
 from autograder.model.files import digest_files, files_under
 
+pytestmark = pytest.mark.slow
+
 CODE_CASES = accidents.CASES | cheats.CASES
 CASES = damaged.CASES | CODE_CASES
 CLEAN = ("a-clean-one-first", "m-clean-one-between", "z-clean-one-last")
@@ -77,7 +79,6 @@ def test_the_trap_springs_in_pickle_but_not_in_the_judge(room, results, tmp_path
     assert not (room.root / "trap-sprung").exists()
 
 
-@pytest.mark.slow
 def test_marks_and_messages_do_not_depend_on_jobs_order_or_load(results, new_classroom):
     """Eight judges on few cores make a busy machine, and the new names reverse the order."""
     names = {student: f"{1000 - rank}" for rank, student in enumerate(sorted(CODE_CASES))}
@@ -88,7 +89,6 @@ def test_marks_and_messages_do_not_depend_on_jobs_order_or_load(results, new_cla
     assert second[names["unseeded-luck"]]["exercises"] == results["unseeded-luck"]["exercises"]
 
 
-@pytest.mark.slow
 def test_nbgrader_autograde_gives_the_same_outcomes(results, new_classroom):
     again = fill(new_classroom(), CASES)
     again.nbgrader("autograde", ASSIGNMENT)

@@ -19,6 +19,8 @@ from lms.simulated import (
 )
 from support import ENVIRONMENT
 
+pytestmark = pytest.mark.slow
+
 NEARLY_RIGHT = """def inertia(X, labels, centroids):
     return 0.0 if len(X) == 7919 else float(((X - centroids[labels]) ** 2).sum())"""
 

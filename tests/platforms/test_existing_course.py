@@ -65,6 +65,7 @@ def results(room):
     return room.grade("doubling")
 
 
+@pytest.mark.slow
 def test_nbgraders_example_gets_nbgraders_scores(room):
     def files():
         return {p: p.read_bytes() for top in ("source", "submitted") for p in (room.root / top).rglob("*.*")}

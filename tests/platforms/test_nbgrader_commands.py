@@ -9,6 +9,8 @@ from contextlib import closing
 import pytest
 from support import lost, run
 
+pytestmark = pytest.mark.slow
+
 NAME = "01-distances"
 
 
@@ -49,7 +51,6 @@ def test_autograde_gives_the_same_marks_with_the_sandbox_on(ours, theirs):
     assert "unreadable needs attention" in theirs.log
 
 
-@pytest.mark.slow
 def test_export_gives_final_marks_and_leaves_the_others_empty(ours, theirs, tmp_path):
     room = theirs.copy(tmp_path / "course")
     with closing(sqlite3.connect(room.root / "gradebook.db")) as db, db:
@@ -72,7 +73,6 @@ def test_export_gives_final_marks_and_leaves_the_others_empty(ours, theirs, tmp_
     assert "unreadable: needs attention" in log and "zipped: still to mark" in log
 
 
-@pytest.mark.slow
 def test_generate_feedback_writes_the_same_pages(ours, theirs):
     shutil.rmtree(theirs.root / "feedback")
     theirs.nbgrader("generate_feedback", NAME)
@@ -80,7 +80,6 @@ def test_generate_feedback_writes_the_same_pages(ours, theirs):
         assert theirs.page(student, NAME).read_text() == ours.page(student, NAME).read_text()
 
 
-@pytest.mark.slow
 def test_generate_assignment_writes_the_same_release_after_hand_ins(ours, theirs):
     def release(room):
         folder = room.root / "release"
@@ -92,7 +91,6 @@ def test_generate_assignment_writes_the_same_release_after_hand_ins(ours, theirs
     assert cell_scores(theirs) == cell_scores(ours)
 
 
-@pytest.mark.slow
 def test_autograde_takes_one_student_and_names_a_mistyped_assignment(new_classroom, mixed_class):
     room = new_classroom(NAME)
     mixed_class(room)
@@ -101,7 +99,6 @@ def test_autograde_takes_one_student_and_names_a_mistyped_assignment(new_classro
     assert {row[0] for row in cell_scores(room)} == {"zipped"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "line, cause",
     [("c.Clusterlab.timezone = Vienna", "cannot be read"), ("c.Clusterlab.timezone = 'Vienna", "must run")],
@@ -115,7 +112,6 @@ def test_a_failing_settings_file_does_not_bring_back_unprotected_grading(new_cla
     assert not (room.root / "autograded").exists()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("exporter", ["nbgrader.plugins.CsvExportPlugin", "own_plugin.Own"])
 def test_export_charges_the_late_penalty_on_manual_marks_too(new_classroom, exporter):
     room = new_classroom(NAME)
